@@ -15,11 +15,15 @@ LAYERS = [
     "publish",
     "display",
     "pages",
+    "validation",
+    "planning",
     "study",
     "logs",
     "questions",
+    "cluster",
     "tables",
     "scenario",
+    "layouts",
     "workbook",
     "files",
     "errors",
@@ -57,18 +61,10 @@ def test_models_know_only_numbers_and_of_each_other_only_training_uses_fabric():
                     assert (name[1], name[2] in allowed) == ("models", True), path
 
 
-def test_what_the_questions_share_imports_no_question():
-    shared = [path for path, parts in MODULES.items() if parts[:2] == ("questions", "shared")]
-    assert shared
-    for path in shared:
-        used = {name[2] for name in imports(path) if name[:2] == ["clusterbook", "questions"]}
-        assert used <= {"shared", "_question"}, path
-
-
 def test_every_key_is_written_out_whole():
     sections = "|".join({key.partition(".")[0] for key in schema()})
     for path, (layer, *_) in MODULES.items():
-        if layer in ("questions", "study", "logs"):
+        if layer in ("cluster", "questions", "logs", "study", "planning", "validation"):
             assert not re.findall(rf'f"(?:{sections})\.\w*\{{.*', path.read_text()), path
 
 

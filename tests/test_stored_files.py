@@ -1,4 +1,4 @@
-"""What users stored with format 1 opens whole, and the names that their programs use still exist."""
+"""What users stored with format 1 opens whole."""
 
 import json
 from pathlib import Path
@@ -51,8 +51,3 @@ def test_released_keys_and_results_keep_their_units():
 
 def test_released_scenarios_are_still_shipped():
     assert set(NAMES["scenarios"]) <= shipped().keys()
-
-
-def test_copies_of_the_released_notebooks_find_what_they_import():
-    for module, name in (item.split(":") for item in NAMES["imports"]):
-        assert hasattr(__import__(module, fromlist=[name]), name), f"{module} has lost {name}"

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from clusterbook import load
-from clusterbook.models.training.search import fastest_layout
+from clusterbook.layouts.search import fastest_layout
 from clusterbook.questions import layouts, step
 from timing import best_of, peak_memory
 

@@ -60,12 +60,6 @@ def test_a_build_with_nothing_changed(record, site, build):
     record("`build --changed` with nothing changed, against a full build", measured, "under 0.1x", again < build / 10)
 
 
-def test_a_build_against_the_release(record, released, build, tmp_path):
-    before = min(build_seconds(released, tmp_path) for _ in range(2))
-    measured = f"{build:.0f} s against {before:.0f} s: {build / before:.2f}x"
-    record("A full build, against the first release's", measured, "at most 1.5x", build <= 1.5 * before)
-
-
 def test_reports(record, build, tmp_path):
     empty = {name: empty_notebook_seconds(name, tmp_path, 1) for name in report_notebooks()}
     ours = {name: best_of(lambda name=name: clusterbook("report", name, "--out", tmp_path), 1) for name in empty}

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from clusterbook import AnswerWarning, ask, load, sweep
-from clusterbook.models.training.many import same_scouts
+from clusterbook.layouts.many import same_scouts
 from clusterbook.questions import distance, layouts, step
 
 BASES = {name: load(name) for name in ("h100-cluster", "gb300-cluster")}

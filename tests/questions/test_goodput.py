@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 
 from clusterbook import ask, load, sweep
-from clusterbook.questions.goodput import supply
-from clusterbook.questions.spares import domain_healthy
+from clusterbook.cluster.supply import domain, supply
+from clusterbook.models.failure.supply import usable as chance_usable
 
 
 def textbook(gpus, interval, pause, restart, values=None):
@@ -83,7 +83,7 @@ def test_deltas_let_a_slow_drain_keep_up_and_lengthen_a_restore():
 def test_a_shrinking_job_has_the_binomial_mean_of_its_domains():
     s = load("textbook", {"job.gpus": 72 * 40, "spares.slice": 72, "recovery.shortage": "shrink"})
     usable = np.arange(42)
-    chance = stats.binom.pmf(usable, 41, domain_healthy(s)) * (usable >= 30)
+    chance = stats.binom.pmf(usable, 41, chance_usable(domain(s))) * (usable >= 30)
     assert supply(s) == pytest.approx((chance.sum(), chance @ np.minimum(usable / 40, 1) / chance.sum()))
 
 

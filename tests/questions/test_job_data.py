@@ -2,12 +2,10 @@
 
 import warnings
 
-import numpy as np
 import pytest
 
 from clusterbook import ask, load, sweep
 from clusterbook.errors import AnswerWarning
-from clusterbook.questions.shared.worked_out import WorkedOut
 
 TEXT = {"model.name": "llama3-70b", "job.gpus": 1024, "job.tokens": "6T"}
 STARVED = TEXT | {"job.bytes_per_token": "10 kB", "storage.workload": "one_pass", "storage.dataset": "60 PB"}
@@ -85,16 +83,6 @@ def test_a_stated_read_rate_sets_the_bytes_that_the_run_reads():
 @pytest.mark.parametrize("name", ["prometheus", "prometheus-million", "h100-cluster", "small-cluster", "llama3"])
 def test_the_shipped_scenarios_agree(name):
     assert not warned("tiers", {}, name)
-
-
-def test_a_notebook_reads_automatic_rates_as_numbers_that_follow_its_changes():
-    plain = load("h100-cluster", TEXT)
-    s = WorkedOut(**vars(plain))
-    assert np.isnan(plain["storage.consumption"]) and s.text("storage.consumption") == "auto"
-    assert s["storage.consumption"] == pytest.approx(ask("tiers", plain).read_rate.item())
-    assert s.with_values({"job.bytes_per_token": "8 B"})["storage.consumption"] == 2 * s["storage.consumption"]
-    site = ask("site", plain)
-    assert s["power.network"] / s["power.storage"] == pytest.approx((site.network_power / site.storage_power).item())
 
 
 @pytest.mark.parametrize("name", ["prometheus-million", "hyperion"])

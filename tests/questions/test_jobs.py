@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from clusterbook import ask, load
+from clusterbook.cluster import jobs
 from clusterbook.errors import AnswerWarning
-from clusterbook.questions.shared import jobs
 
 BASE = {"spares.reserve": "10%", "storage.bandwidth": "120 GB/s"}
 

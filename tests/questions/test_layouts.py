@@ -3,6 +3,7 @@ from itertools import product
 import pytest
 
 from clusterbook import load
+from clusterbook.cluster.layout import CHOICES
 from clusterbook.errors import InputError
 from clusterbook.questions import layouts, step
 
@@ -15,7 +16,7 @@ def test_the_search_finds_what_asking_for_every_layout_finds():
     names = [
         f"job.{name}" for name in ("tensor", "context", "pipeline", "interleave", "microbatch", "recompute", "sharding")
     ]
-    options = ([1, 2], [1, 2, 4], [1, 2, 4], [1, 2, 3], [1, 2], step.CHOICES["recompute"], ["optimizer", "full"])
+    options = ([1, 2], [1, 2, 4], [1, 2, 4], [1, 2, 3], [1, 2], CHOICES["recompute"], ["optimizer", "full"])
     steps = []
     for layout in product(*options):
         try:

@@ -6,7 +6,7 @@ from pytest import approx
 
 from clusterbook import ask, load, plan, sweep
 from clusterbook.errors import AnswerWarning, InputError
-from clusterbook.study.cost_check import cost_check
+from clusterbook.validation.cost_check import cost_check
 
 HOURS = 8766
 ROUND = {  # 1,024 GPUs and 64 spares

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from clusterbook import ask, load, sweep
+from clusterbook.cluster.supply import availability, clustering
 from clusterbook.models.failure.fault_log import synthetic_outages
-from clusterbook.questions.spares import availability, clustering
 
 DAY = 86_400
 RACKS = {"job.gpus": 68 * 30, "spares.slice": 68, "failures.domain_mtbf": "never", "failures.mtbf": "20,000 h"}

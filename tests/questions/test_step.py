@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clusterbook import ask, load, sweep, workbook
+from clusterbook.cluster.layout import CHOICES
 from clusterbook.errors import InputError
 from clusterbook.questions import step
 from clusterbook.scenario import shipped
@@ -76,7 +77,7 @@ def test_every_scenario_has_a_layout_at_any_size(name):
     st.sampled_from(["frontier", "llama3-8b", "llama3-405b", "deepseek-v3"]),
     st.integers(1, 2_000_000),
     st.sampled_from(["auto", 1, 1000, 4096]),
-    st.sampled_from(step.CHOICES["crossing"]),
+    st.sampled_from(CHOICES["crossing"]),
     st.sampled_from(["auto", "none", "full"]),
 )
 def test_the_parts_are_never_negative_and_add_up(model, gpus, batch, crossing, sharding):

@@ -9,7 +9,7 @@ import pytest
 import xarray as xr
 
 from clusterbook import RunError, load, sweep
-from clusterbook.study.batch import Job, Pool, run_batch, store
+from clusterbook.study.batch import Pool, Task, run_batch, store
 from workbooks import COMMAND, is_running, wait_until
 
 SIMULATION = load("textbook", {"simulation.duration": "20 d", "simulation.runs": 4})
@@ -24,7 +24,7 @@ def doubled(scenario):
 
 def jobs(*sizes, **values):
     CALLS.clear()
-    return [Job(doubled, load("textbook", {"job.gpus": size} | values)) for size in sizes]
+    return [Task(doubled, load("textbook", {"job.gpus": size} | values)) for size in sizes]
 
 
 def interrupt_after_two(work):

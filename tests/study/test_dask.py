@@ -14,7 +14,7 @@ import xarray as xr
 
 from clusterbook import InputError, RunError, load, sweep
 from clusterbook.questions import find_question
-from clusterbook.study.batch import Job, Pool, code_digest, remote
+from clusterbook.study.batch import Pool, Task, code_digest, remote
 from clusterbook.study.sweep import sweep_each
 from workbooks import COMMAND, run, wait_until
 
@@ -98,7 +98,7 @@ def test_a_report_is_the_same_there_and_a_lost_scheduler_is_one_message(empty_fo
 
 def test_a_remote_job_brings_its_files(tmp_path):
     (trace := tmp_path / "trace.csv").write_text("object\na\nb\na\na\n")
-    job = Job(find_question("cache").answer, load("textbook", {"storage.trace": str(trace)}))
+    job = Task(find_question("cache").answer, load("textbook", {"storage.trace": str(trace)}))
     files = {key: path.read_bytes() for key, path in job.files().items()}
     trace.unlink()
     assert isinstance(job.attempt(), InputError)

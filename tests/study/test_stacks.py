@@ -8,7 +8,7 @@ import pytest
 
 from clusterbook import load, step_accuracy, step_runs, workbook
 from clusterbook.questions import step
-from clusterbook.study.step_accuracy import error_quantiles
+from clusterbook.validation.step_accuracy import error_quantiles
 
 NEUTRAL = load("h100-cluster")
 TRUTH = {"job.speed": "62%", "job.attention_efficiency": "50%", "job.step_overhead": "0.2 s"}

@@ -4,7 +4,6 @@ import pytest
 from clusterbook import InputError, judge, load, workbook
 from clusterbook.questions import find_question
 from clusterbook.study.break_even import break_even
-from clusterbook.study.evidence import MEASURED, RESTATED
 from clusterbook.study.ledger import Claim, ledger
 from clusterbook.study.verdicts import as_claimed
 
@@ -118,11 +117,6 @@ def test_a_mistake_in_the_ledger_names_its_line(empty_folder):
 )
 def test_the_evidence_behind_a_verdict(name, evidence):
     assert judge(name, PROMETHEUS).record()["evidence"] == evidence
-
-
-def test_evidence_is_listed_for_results_that_exist():
-    for question, result in (name.split(".") for name in MEASURED | RESTATED):
-        assert result in find_question(question).results
 
 
 @pytest.mark.parametrize("name", [name for name, row in CLAIMS.items() if row.switch])

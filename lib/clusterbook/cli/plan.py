@@ -20,7 +20,7 @@ def plan(
     as_json: Json = False,
 ) -> None:
     """The cheapest spares and checkpoints for a target. With site.gpus, how many GPUs can be promised."""
-    from clusterbook.study import planning
+    from clusterbook.planning import plan as planning
 
     s = scenario_with(scenario, set_)
     with printed_warnings():

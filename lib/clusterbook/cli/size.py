@@ -24,7 +24,7 @@ def size(
     as_json: Json = False,
 ) -> None:
     """The smallest job that finishes by a deadline on each platform, with its racks, power and cost."""
-    from clusterbook.study import sizing
+    from clusterbook.planning import sizing
 
     s = scenario_with(scenario, set_)
     with printed_warnings():

@@ -20,7 +20,7 @@ PARAMETERS = {"extends", "values"}
 PAPERMILL_HEADING = "# Parameters\n"
 
 
-class Run(NamedTuple):
+class NotebookRun(NamedTuple):
     """A notebook's file on one scenario."""
 
     name: str  # of the file, without .ipynb
@@ -29,12 +29,12 @@ class Run(NamedTuple):
     arguments: list[str]  # the scenario and its --set options
 
 
-def find_run(name: str, extends: str | None, values: Mapping[str, Any] | None) -> Run:
+def find_run(name: str, extends: str | None, values: Mapping[str, Any] | None) -> NotebookRun:
     """What is running: as the publisher says, or else as the parameters and the lab do."""
     if snapshot := os.environ.get(SNAPSHOT):
         name, address, parameters, scenario = pickle.loads(Path(snapshot).read_bytes())
         if parameters == {"extends": extends, "values": values}:  # loaded already, perhaps on another machine
-            return Run(name, address, scenario, as_options(extends, values or {}))
+            return NotebookRun(name, address, scenario, as_options(extends, values or {}))
     else:
         refuse_other_parameters()
         name, address = _open_notebook(name)
@@ -43,9 +43,9 @@ def find_run(name: str, extends: str | None, values: Mapping[str, Any] | None) -
     if any(isinstance(value, dict) and "origin" in value for value in changes.values()):
         for known in map(load, shipped()):  # papermill -f, perhaps of a shipped file
             if describe_inputs(known, schema()) == describe_inputs(scenario, schema()):
-                return Run(name, address, known, [known.name])
+                return NotebookRun(name, address, known, [known.name])
     # A terminal and a `!` cell start in different folders, so only a whole path works in both.
-    return Run(name, address, scenario, as_options(*moved(extends, changes, Path(), os.path.abspath)))
+    return NotebookRun(name, address, scenario, as_options(*moved(extends, changes, Path(), os.path.abspath)))
 
 
 def _open_notebook(name: str) -> tuple[str, str]:

@@ -12,14 +12,13 @@ from typing import Any
 import xarray as xr
 from IPython.display import HTML, display, update_display
 
+from clusterbook.cluster.jobs import active_gpus, job_count
 from clusterbook.display import stale
 from clusterbook.display.parameters import find_run, refuse_other_parameters
 from clusterbook.display.text import code, literal, plural, say
 from clusterbook.errors import InputError
 from clusterbook.pages import part
 from clusterbook.questions import FORMAT, find_question
-from clusterbook.questions.shared.jobs import active_gpus, job_count
-from clusterbook.questions.shared.worked_out import WorkedOut
 from clusterbook.scenario import schema
 from clusterbook.scenario.caveats import doubts_about_inputs, unread_inputs
 from clusterbook.scenario.layers import is_path
@@ -43,7 +42,6 @@ class Report:
         self.scenario, self._read = self._run.scenario.watched(self._doubts)
         own = [claim for claim in ledger().values() if claim.report in (name, self.name)]
         self.claims = {claim.id: judge(claim, self.scenario) for claim in own}
-        self.scenario = WorkedOut(**vars(self.scenario))
         self._sources = sources()
         self._cited = {claim.source for claim in own}
         self._lead = ""

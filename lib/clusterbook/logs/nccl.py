@@ -36,7 +36,7 @@ class Rank(NamedTuple):
     gpu_model: str
 
 
-class Run(NamedTuple):
+class CollectiveRun(NamedTuple):
     """One table: out-of-place size, time, algbw and busbw in SI.
 
     `gpus` and `hosts` are those of one communicator, and 0 when unknown.
@@ -59,9 +59,9 @@ class _Printed(NamedTuple):
     wrong: bool
 
 
-def read_runs(paths: Sequence[Path], notes: Notes) -> list[Run]:
+def read_runs(paths: Sequence[Path], notes: Notes) -> list[CollectiveRun]:
     """Every table of results in the files, in order."""
-    runs: list[Run] = []
+    runs: list[CollectiveRun] = []
     for path in map(Path, paths):
         text = read_text(path)
         is_json = JSON_START.match(text) and '"bus_bw"' in text
@@ -166,7 +166,7 @@ def _seconds(path: Path, row: dict[str, Any], cpu_time: bool, notes: Notes) -> f
     return 0
 
 
-def _run(path: Path, table: _Printed, debug_ranks: int, notes: Notes) -> Run:
+def _run(path: Path, table: _Printed, debug_ranks: int, notes: Notes) -> CollectiveRun:
     cells = pd.DataFrame(table.cells)
     rows = cells[["size", "time", "algbw", "busbw"]].astype(float) * [1, 1, 1e9, 1e9]
     best = rows.loc[rows["algbw"].idxmax()]
@@ -179,7 +179,7 @@ def _run(path: Path, table: _Printed, debug_ranks: int, notes: Notes) -> Run:
         gpus, hosts = _checked_by_bandwidth(path, operation, ratios, gpus, hosts, notes)
     if table.wrong:
         notes.doubts.append(f"{path.name}: {operation} returned wrong values, so its speed means little.")
-    return Run(path.name, operation, gpus, hosts, table.ranks[0].gpu_model if table.ranks else "", rows)
+    return CollectiveRun(path.name, operation, gpus, hosts, table.ranks[0].gpu_model if table.ranks else "", rows)
 
 
 def _communicator(path: Path, ranks: list[Rank], notes: Notes) -> tuple[int, int]:

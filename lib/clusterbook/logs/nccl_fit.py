@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize
 
-from clusterbook.logs.nccl import Run
+from clusterbook.logs.nccl import CollectiveRun
 from clusterbook.logs.result import Estimate, Figure, Fit
 from clusterbook.questions import collective
 from clusterbook.scenario import Scenario, fmt, schema
@@ -20,13 +20,13 @@ WORST_MISS = 0.35  # of the typical time, or of a run's time at its largest size
 class Case(NamedTuple):
     """A run that the model can predict."""
 
-    run: Run
+    run: CollectiveRun
     tier: str
     scenario: Scenario
     times: np.ndarray
 
 
-def fit_runs(runs: list[Run], s: Scenario, gpus_per_node: int | None) -> Fit:
+def fit_runs(runs: list[CollectiveRun], s: Scenario, gpus_per_node: int | None) -> Fit:
     """What each run measured, and the efficiency and hop latency of each tier that best give the logged times."""
     fit, cases = Fit({}, listed=True), []
     for run in runs:
@@ -61,11 +61,11 @@ def fit_runs(runs: list[Run], s: Scenario, gpus_per_node: int | None) -> Fit:
     return fit
 
 
-def _shows_bandwidth(run: Run) -> bool:
+def _shows_bandwidth(run: CollectiveRun) -> bool:
     return bool(run.rows["size"].max() >= LARGE or run.rows["time"].max() > 5 * run.rows["time"].median())
 
 
-def _describe(run: Run, tier: str) -> dict[str, Figure]:
+def _describe(run: CollectiveRun, tier: str) -> dict[str, Figure]:
     size, time = run.rows["size"], run.rows["time"]
     latency = time[size.between(1, SMALL)].median()
     if np.isnan(latency) and size.nunique() > 3 and size.min() <= LARGE:  # follow the line down to no bytes

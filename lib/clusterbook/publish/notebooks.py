@@ -38,9 +38,7 @@ class Notebook:
         """The notebook as nbformat's tree, to run."""
         import nbformat
 
-        from clusterbook.publish.upgrades import upgraded
-
-        return upgraded(nbformat.reads(self.text, as_version=4))
+        return nbformat.reads(self.text, as_version=4)
 
 
 def is_parameters(cell: dict[str, Any]) -> bool:

@@ -17,7 +17,7 @@ from clusterbook.publish.freshness import Trace, nearby_files_digest
 from clusterbook.publish.notebooks import Notebook, params_files
 from clusterbook.publish.orders import Order
 from clusterbook.scenario import Scenario
-from clusterbook.study.batch import Job, Outcomes, Pool, run_batch
+from clusterbook.study.batch import Outcomes, Pool, Task, run_batch
 from clusterbook.study.records import REPORT_TYPE
 
 
@@ -33,7 +33,7 @@ def publish(orders: Sequence[Order], pool: Pool, timeout: int, traces: dict[Orde
         else:
             settings = order.parameters, params, timeout, traces is not None
             data = nearby_files_digest(order.notebook)  # so that a resumed batch does not keep a page of old data
-            jobs[index] = Job(_render, order.case.scenario, (order.notebook, settings, data))
+            jobs[index] = Task(_render, order.case.scenario, (order.notebook, settings, data))
     with closing(run_batch(list(jobs.values()), pool, _in_threads)) as outcomes:
         for position, outcome in outcomes:
             index = list(jobs)[position]
@@ -63,7 +63,7 @@ def _render(scenario: Scenario, notebook: Notebook, settings: Any, data: str) ->
     return files, trace
 
 
-def _in_threads(jobs: Sequence[Job], pool: Pool) -> Outcomes:
+def _in_threads(jobs: Sequence[Task], pool: Pool) -> Outcomes:
     """Each kernel is a process of its own, so threads are enough to use every core."""
     executor = ThreadPoolExecutor(pool.size(len(jobs)))
     futures = {executor.submit(job.attempt): index for index, job in enumerate(jobs)}

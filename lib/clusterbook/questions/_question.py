@@ -5,20 +5,15 @@ It has a docstring, `RESULTS` and `answer(scenario)`. One whose answer cannot ta
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import xarray as xr
 
+from clusterbook.cluster.results import Answer, Result
 from clusterbook.scenario import Scenario
 
-Answer = dict[str, Any]
 FORMAT = 1  # of result JSON and NetCDF
-
-
-class Result(NamedTuple):
-    unit: str
-    meaning: str
 
 
 @dataclass(frozen=True)
@@ -39,9 +34,9 @@ class Question:
         """An answer with its units, spread over the coordinates."""
         dataset = xr.Dataset(coords=coords, attrs={"format": FORMAT, "question": self.name, "scenario": scenario.name})
         variables = {}
-        for name, (unit, meaning) in self.results.items():
+        for name, result in self.results.items():
             values = np.broadcast_to(answer[name], tuple(dataset.sizes.values()))
-            variables[name] = (tuple(dataset.sizes), values, {"units": unit, "long_name": meaning})
+            variables[name] = (tuple(dataset.sizes), values, {"units": result.unit, "long_name": result.meaning})
         dataset = dataset.assign(variables)
         for variable in dataset.variables.values():
             variable.encoding["source"] = self.name  # arithmetic drops this and keeps `units`, so `fmt` can tell

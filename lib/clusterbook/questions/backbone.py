@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from clusterbook.cluster.links import building_delay, direct_reach, link_delay, longest_spokes
+from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.fabric import clos, links
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.links import building_delay, direct_reach, link_delay, longest_spokes
 from clusterbook.scenario import Scenario
 
 RESULTS = {
-    "delay": Result("s", "one-way delay of fibre and error correction over the two longest spokes"),
+    "delay": Result("s", "one-way delay of fibre and error correction over the two longest spokes", better="lower"),
     "optic": Result("text", "kind of optic that the longest spoke needs"),
-    "direct_reach": Result("m", "longest link that direct-detect optics can serve"),
+    "direct_reach": Result("m", "longest link that direct-detect optics can serve", evidence="assumed"),
     "buffer": Result("B", "headroom that keeps one port lossless on the longest spoke"),
     "shallow_reach": Result("m", "longest spoke for which a shallow switch has headroom on all its uplinks"),
 }

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from clusterbook.cluster.links import radix
+from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.fabric.bins import expected_busiest
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.links import radix
 from clusterbook.scenario import Scenario
 
 BROADCASTS = False
@@ -13,7 +13,7 @@ PLACEMENTS = 150_000  # over all the trials of one scheme
 RESULTS = {
     "hashed": Result("fraction", "use of the uplinks with hashed flows, simulated"),
     "hashed_exact": Result("fraction", "use of the uplinks with hashed flows, from the balls-in-bins result"),
-    "flowlets": Result("fraction", "use of the uplinks with dynamic balancing of flowlets"),
+    "flowlets": Result("fraction", "use of the uplinks with dynamic balancing of flowlets", better="higher"),
     "sprayed": Result("fraction", "use of the uplinks with sprayed cells"),
     "flowlets_of_sprayed": Result("fraction", "throughput of dynamic balancing as a share of that of spraying"),
 }

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from clusterbook.cluster.caches import ALL_WARMUP, idle_limit
+from clusterbook.cluster.dataset import dataset
+from clusterbook.cluster.jobs import largest_job
+from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.storage.replay import Cache
 from clusterbook.models.storage.workloads import synthetic
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.caches import ALL_WARMUP, idle_limit
-from clusterbook.questions.shared.dataset import dataset
-from clusterbook.questions.shared.jobs import largest_job
 from clusterbook.scenario import Scenario
 from clusterbook.tables.trace import Piece, possible_sizes, read_trace
 

@@ -2,16 +2,14 @@
 
 import numpy as np
 
+from clusterbook.cluster.cost import capital, power_bill, standing
+from clusterbook.cluster.jobs import installed_domains, installed_gpus, mean_over_platforms
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.run import TrainingRun, training_run
 from clusterbook.models.power.budget import meter_draw
 from clusterbook.models.quantities import TINY
-from clusterbook.models.training.waterfall import losses, paced, time_to_train
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.cost import capital, power_bill, standing
-from clusterbook.questions.shared.jobs import installed_domains, installed_gpus, mean_over_platforms
-from clusterbook.questions.shared.run import Run, training_run
+from clusterbook.models.training.waterfall import losses, time_to_train
 from clusterbook.scenario import Scenario
-
-__all__ = ["LOSSES", "RESULTS", "answer", "paced"]
 
 LOSSES = {  # from the outside in: each takes its share of what those above it left
     "spares": "GPUs held as spares",
@@ -24,15 +22,19 @@ LOSSES = {  # from the outside in: each takes its share of what those above it l
     "kernels": "kernels that run below peak",
 }
 RESULTS = {
-    "time_to_train": Result("s", "wall time until the jobs together have trained on job.tokens"),
-    "goodput": Result("fraction", "share of wall time that faults, checkpoints and planned stops leave"),
-    "mfu": Result("fraction", "model FLOPs over the peak of the active GPUs, while they are up"),
-    "site_power": Result("W", "peak draw at the meter, with spares idle and GPUs limited to fit the ceiling"),
+    "time_to_train": Result("s", "wall time until the jobs together have trained on job.tokens", better="lower"),
+    "goodput": Result(
+        "fraction", "share of wall time that faults, checkpoints and planned stops leave", better="higher"
+    ),
+    "mfu": Result("fraction", "model FLOPs over the peak of the active GPUs, while they are up", better="higher"),
+    "site_power": Result(
+        "W", "peak draw at the meter, with spares idle and GPUs limited to fit the ceiling", better="lower"
+    ),
     "energy": Result("J", "energy of the run at the meter"),
-    "cost": Result("USD", "the run's share of the cost of owning the cluster, its idle time included"),
+    "cost": Result("USD", "the run's share of the cost of owning the cluster, its idle time included", better="lower"),
     "binds": Result("text", "the loss, apart from kernels, that takes most of what reaches it"),
-    "fits": Result("flag", "whether the layout is within every platform's memory"),
-    "gpus_provisioned": Result("count", "GPUs installed, each job's spares included"),
+    "fits": Result("flag", "whether the layout is within every platform's memory", better="higher"),
+    "gpus_provisioned": Result("count", "GPUs installed, each job's spares included", better="lower"),
     "rack_power": Result("W", "rated power of the installed racks, before network, storage and cooling"),
     "peak": Result("FLOP/s", "dense peak of the installed GPUs, in the job's precision"),
     **{
@@ -45,7 +47,7 @@ RESULTS = {
     "cost_low": Result("USD", "cost of the run at step_low, at the stated prices"),
     "cost_high": Result("USD", "cost of the run at step_high"),
     "unchecked": Result("text", "ways in which the largest job lies outside the checked runs, which widen those"),
-    "capex": Result("USD", "price of the installed GPUs, with their network, storage and buildings"),
+    "capex": Result("USD", "price of the installed GPUs, with their network, storage and buildings", better="lower"),
 }
 
 
@@ -63,7 +65,7 @@ def answer(s: Scenario) -> Answer:
     return installed | _waterfall(run) | _time_and_cost(run)
 
 
-def _waterfall(run: Run) -> Answer:
+def _waterfall(run: TrainingRun) -> Answer:
     kept = run.kept
     lost, useful = losses(kept)
     can_bind = [stage for stage in kept if stage != "kernels"]
@@ -76,7 +78,7 @@ def _waterfall(run: Run) -> Answer:
     }
 
 
-def _time_and_cost(run: Run) -> Answer:
+def _time_and_cost(run: TrainingRun) -> Answer:
     s, site, use = run.scenario, run.site, run.scenario["cost.use"]
     bought = capital(s, site)
     owning = sum(standing(s, site, bought)) + power_bill(s, site, run.mean_power, use)

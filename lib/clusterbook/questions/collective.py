@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from clusterbook.cluster.fabric import fabric
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.sizing import buildings
 from clusterbook.models.fabric.collectives import SERVER_GPUS, Group, bus_factor, collective_time
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.fabric import fabric
-from clusterbook.questions.shared.sizing import buildings
 from clusterbook.scenario import Scenario
 
 RESULTS = {
-    "time": Result("s", "time of one operation"),
-    "bus_bandwidth": Result("B/s", "size over time, scaled by the bytes that each GPU must send"),
+    "time": Result("s", "time of one operation", evidence="measured"),
+    "bus_bandwidth": Result("B/s", "size over time, scaled by the bytes that each GPU must send", evidence="measured"),
     "buildings": Result("count", "buildings that the operation spans"),
 }
 MOST_CHECKED = 1440  # GPUs in the largest measured operation

@@ -4,17 +4,17 @@ from functools import reduce
 
 import numpy as np
 
+from clusterbook.cluster.checked import doubt_unchecked
+from clusterbook.cluster.job import cluster, training_job
+from clusterbook.cluster.jobs import largest_job
+from clusterbook.cluster.layout import chosen_layout, layout_problem
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.step import training_step
+from clusterbook.layouts.many import EACH_SEARCHED
 from clusterbook.models.quantities import Seconds
 from clusterbook.models.training.layout import Layout
-from clusterbook.models.training.many import EACH_SEARCHED
 from clusterbook.models.training.step import whole_step
 from clusterbook.questions import step
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.checked import doubt_unchecked
-from clusterbook.questions.shared.job import cluster, training_job
-from clusterbook.questions.shared.jobs import largest_job
-from clusterbook.questions.shared.layout import chosen_layout, layout_problem
-from clusterbook.questions.shared.step import training_step
 from clusterbook.scenario import Scenario
 
 RESULTS = {

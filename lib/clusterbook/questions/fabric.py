@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.cost import network_price
-from clusterbook.questions.shared.equipment import building_gpus, hub_buildings, network, network_draw, site_buildings
-from clusterbook.questions.shared.jobs import doubt_room, site_gpus
-from clusterbook.questions.shared.links import port_speed, radix
+from clusterbook.cluster.cost import network_price
+from clusterbook.cluster.equipment import building_gpus, hub_buildings, network, network_draw, site_buildings
+from clusterbook.cluster.jobs import doubt_room, site_gpus
+from clusterbook.cluster.links import port_speed, radix
+from clusterbook.cluster.results import Answer, Result
 from clusterbook.scenario import Scenario
 
 RESULTS = {
     "tiers": Result("count", "tiers of switches in a building"),
     "largest_building": Result("count", "most GPUs that those tiers can join"),
-    "switches": Result("count", "switches in a full building, or in the only one"),
+    "switches": Result("count", "switches in a full building, or in the only one", better="lower"),
     "optics": Result("count", "optical link ends in that building, uplinks included"),
-    "uplink": Result("B/s", "bandwidth that one building can send to a hub"),
+    "uplink": Result("B/s", "bandwidth that one building can send to a hub", better="higher"),
     "hub_bandwidth": Result("B/s", "bandwidth that all the buildings can send to their hubs"),
     "hub_switches": Result("count", "chassis at all the hubs"),
     "gpus": Result("count", "GPUs installed, spares included"),
@@ -27,7 +27,7 @@ RESULTS = {
     "port_speed": Result("B/s", "speed of a link in a building"),
     "switch_ports": Result("count", "ports of a switch in a building"),
     "network_power": Result("W", "draw of all the switches and optics"),
-    "capex_network": Result("USD", "their price"),
+    "capex_network": Result("USD", "their price", better="lower"),
 }
 
 

@@ -1,15 +1,17 @@
 """Capacity left between two full hubs after fibre, switch or plane faults."""
 
+from clusterbook.cluster.equipment import hub_buildings
+from clusterbook.cluster.links import uplink_per_gpu
+from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.fabric import clos
 from clusterbook.models.fabric.failover import planar, share_down, spread
 from clusterbook.models.quantities import Count
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.equipment import hub_buildings
-from clusterbook.questions.shared.links import uplink_per_gpu
 from clusterbook.scenario import Scenario
 
 RESULTS = {
-    "capacity_left": Result("fraction", "share of the capacity between two hubs that is left, at worst"),
+    "capacity_left": Result(
+        "fraction", "share of the capacity between two hubs that is left, at worst", better="higher"
+    ),
     "stranded": Result("fraction", "share of a hub's switches that can be up but have no link to the other hub"),
 }
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from clusterbook.cluster.goodput import site_goodput
+from clusterbook.cluster.luck import run_luck
+from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.failure.forecast import swing_after_watching
 from clusterbook.models.failure.luck import Luck, chance_within, time_at
 from clusterbook.models.quantities import Seconds
 from clusterbook.questions import cluster
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.goodput import site_goodput
-from clusterbook.questions.shared.luck import run_luck
 from clusterbook.scenario import Scenario, schema
 from clusterbook.scenario.ranges import draw, ranges_among, unit_cube, values_about
 

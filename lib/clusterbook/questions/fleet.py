@@ -2,23 +2,23 @@
 
 import numpy as np
 
+from clusterbook.cluster.fleet import weak_trays
+from clusterbook.cluster.jobs import site_gpus
+from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.failure import fleet
 from clusterbook.models.quantities import Seconds
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.fleet import weak_trays
-from clusterbook.questions.shared.jobs import site_gpus
 from clusterbook.scenario import Scenario
 
 RESULTS = {
     "gpus": Result("count", "GPUs installed"),
     "nvlinks": Result("count", "NVLink connections of the GPUs installed"),
-    "weak_caught": Result("fraction", "share of weak trays removed before they interrupt a job"),
-    "weak_faults": Result("number", "faults that weak trays cause in service, over their life"),
+    "weak_caught": Result("fraction", "share of weak trays removed before they interrupt a job", evidence="assumed"),
+    "weak_faults": Result("number", "faults that weak trays cause in service, over their life", better="lower"),
     "mtbi_unmasked": Result("GPU-s", "GPU time between interruptions without scrubbing and rebalancing"),
     "domains_rebalanced": Result("fraction", "share of domains that are running with a link bypassed"),
-    "rollout": Result("s", "time for firmware to reach every GPU"),
-    "rollout_gpus_out": Result("count", "GPUs out of service during a wave"),
-    "pod_upgrade": Result("s", "p90 upgrade time of a pod that leaves its slowest hosts behind"),
+    "rollout": Result("s", "time for firmware to reach every GPU", better="lower", evidence="assumed"),
+    "rollout_gpus_out": Result("count", "GPUs out of service during a wave", better="lower"),
+    "pod_upgrade": Result("s", "p90 upgrade time of a pod that leaves its slowest hosts behind", better="lower"),
 }
 
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.sizing import on_platform
 from clusterbook.models.hardware.roofline import blended_peak, growth
 from clusterbook.models.quantities import FlopsPerSecond, Fraction, Number
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.sizing import on_platform
 from clusterbook.scenario import Scenario
 
 RESULTS = {

@@ -1,17 +1,16 @@
 """The share of wall time that is kept as training progress, and where the rest goes, in closed form."""
 
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.goodput import SHARED, site_goodput
-from clusterbook.questions.shared.jobs import doubt_room
-from clusterbook.questions.shared.supply import supply
+from clusterbook.cluster.goodput import SHARED, site_goodput
+from clusterbook.cluster.jobs import doubt_room
+from clusterbook.cluster.results import Answer, Result
 from clusterbook.scenario import Scenario
-
-__all__ = ["RESULTS", "SHARED", "answer", "supply"]
 
 RESULTS = SHARED | {
     "recovery": Result("s", "time from a rollback for a lost tray until training resumes, if nothing else fails"),
     "durable_period": Result("s", "running time between durable checkpoints, longer than wanted if the drain lags"),
-    "delta_saving": Result("fraction", "share of the bytes written to durable storage that deltas save"),
+    "delta_saving": Result(
+        "fraction", "share of the bytes written to durable storage that deltas save", evidence="assumed"
+    ),
 }
 
 

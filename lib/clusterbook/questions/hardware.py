@@ -1,25 +1,24 @@
 """Size, memory, power and dense peak of one NVLink domain, and the bytes that each FLOP gets."""
 
-from clusterbook.questions._question import Answer, Result
+from clusterbook.cluster.results import Answer, Result
 from clusterbook.scenario import Scenario
 
-PRECISIONS = ("bf16", "fp8", "fp4")  # this and PATHS are for the notebooks of workbooks that users have made
 PATHS = {"memory": "memory", "nvlink": "NVLink", "network": "network"}
 RESULTS = {
     "domain_gpus": Result("count", "GPUs in a domain"),
-    "domain_memory": Result("B", "GPU memory of a domain"),
+    "domain_memory": Result("B", "GPU memory of a domain", better="higher"),
     "domain_power": Result("W", "rated power of a domain"),
     "rack_power": Result("W", "rated power of a rack"),
     "gpu_share_of_power": Result("fraction", "share of a domain's power that its GPUs may draw"),
-    "domain_bf16": Result("FLOP/s", "dense BF16 peak of a domain"),
+    "domain_bf16": Result("FLOP/s", "dense BF16 peak of a domain", better="higher"),
     "domain_fp8": Result("FLOP/s", "dense FP8 peak of a domain"),
     "domain_fp4": Result("FLOP/s", "dense FP4 peak of a domain"),
-    "per_watt_bf16": Result("FLOP/J", "dense BF16 peak per watt of domain power"),
+    "per_watt_bf16": Result("FLOP/J", "dense BF16 peak per watt of domain power", better="higher"),
     "per_watt_fp8": Result("FLOP/J", "dense FP8 peak per watt of domain power"),
     "per_watt_fp4": Result("FLOP/J", "dense FP4 peak per watt of domain power"),
     "memory_per_flop": Result("B/FLOP", "memory bytes per BF16 FLOP"),
     "nvlink_per_flop": Result("B/FLOP", "NVLink bytes per BF16 FLOP"),
-    "network_per_flop": Result("B/FLOP", "network bytes per BF16 FLOP"),
+    "network_per_flop": Result("B/FLOP", "network bytes per BF16 FLOP", better="higher"),
 }
 
 

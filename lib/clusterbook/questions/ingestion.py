@@ -2,11 +2,7 @@
 
 import numpy as np
 
-from clusterbook.models.quantities import Bytes, BytesPerSecond, Seconds
-from clusterbook.models.storage.ingestion import disk_stall, early_start, first_bytes, queued_rate, stall, wait
-from clusterbook.models.storage.latency import hedged, mean_wait, slowest
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.dataset import (
+from clusterbook.cluster.dataset import (
     dataset,
     describes_a_run,
     doubt_passes,
@@ -14,17 +10,23 @@ from clusterbook.questions.shared.dataset import (
     jobs_ahead,
     metadata,
 )
-from clusterbook.questions.shared.jobs import largest_job, total_over_jobs
-from clusterbook.questions.shared.reads import at_pace, disk_read, objects_opened, read_rate, step_time
+from clusterbook.cluster.jobs import largest_job, total_over_jobs
+from clusterbook.cluster.reads import at_pace, disk_read, objects_opened, read_rate, step_time
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.models.quantities import Bytes, BytesPerSecond, Seconds
+from clusterbook.models.storage.ingestion import disk_stall, early_start, first_bytes, queued_rate, stall, wait
+from clusterbook.models.storage.latency import hedged, mean_wait, slowest
 from clusterbook.scenario import Scenario
 
 NEVER = 1e-15  # a chance of a late read that is too small to count
 RESULTS = {
-    "before": Result("s", "wait when the whole snapshot is copied first; fixed while storage.dataset is auto"),
-    "after": Result("s", "wait when the job starts on a part of the dataset"),
+    "before": Result(
+        "s", "wait when the whole snapshot is copied first; fixed while storage.dataset is auto", better="lower"
+    ),
+    "after": Result("s", "wait when the job starts on a part of the dataset", better="lower"),
     "stall": Result("s", "time that the first pass then waits because data arrives more slowly than it is read"),
     "time_stalled": Result(
-        "fraction", "share of the first pass lost to the link or to the disks, whichever costs more"
+        "fraction", "share of the first pass lost to the link or to the disks, whichever costs more", better="lower"
     ),
     "dataset": Result("B", "size of the dataset"),
     "hydration_rate": Result("B/s", "rate at which data reaches the region"),

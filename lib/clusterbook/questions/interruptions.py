@@ -1,11 +1,11 @@
 """How often a job is interrupted, how far that has fallen, and which remedies explain the fall."""
 
+from clusterbook.cluster.fleet import weak_trays
+from clusterbook.cluster.jobs import largest_job
+from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.failure.decline import Decline, decline, fixes_to_reach, left_after_fixes
 from clusterbook.models.failure.rates import least_cut, per_8k_gpu_day
 from clusterbook.models.quantities import Fraction
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.fleet import weak_trays
-from clusterbook.questions.shared.jobs import largest_job
 from clusterbook.scenario import Scenario
 
 CAUSES = {
@@ -17,9 +17,9 @@ CAUSES = {
     "software": "software",
 }
 RESULTS = {
-    "per_8k_gpu_day": Result("number", "interruptions per 8,000 GPUs a day"),
+    "per_8k_gpu_day": Result("number", "interruptions per 8,000 GPUs a day", better="lower"),
     "job_gpus": Result("count", "GPUs of the largest job"),
-    "job_mtbi": Result("s", "time between interruptions of the largest job"),
+    "job_mtbi": Result("s", "time between interruptions of the largest job", better="higher"),
     "cut": Result("fraction", "fall in the rate since the baseline"),
     "target_mtbi": Result("GPU-s", "GPU time between interruptions at the target rate"),
     "baseline": Result("number", "interruptions per 8,000 GPUs a day at the baseline"),
@@ -27,7 +27,7 @@ RESULTS = {
     "after_retirement": Result("number", "that rate after telemetry and retirement too"),
     "after_fixes": Result("number", "that rate after link and firmware fixes too"),
     "after_masking": Result("number", "that rate after scrubbing and rebalancing too"),
-    "explained_cut": Result("fraction", "fall since the baseline that those four remedies give"),
+    "explained_cut": Result("fraction", "fall since the baseline that those four remedies give", evidence="assumed"),
     "unexplained": Result("number", "the rate that they leave, over today's"),
     "fixes_to_today": Result("number", "fixes since the baseline that would leave nothing unexplained"),
     "fixes_to_target": Result("number", "further fixes that would reach the target rate"),

@@ -3,24 +3,24 @@
 import numpy as np
 import pandas as pd
 
-from clusterbook.models.training.choice import valid_layouts
+from clusterbook.cluster.checked import doubt_unchecked
+from clusterbook.cluster.job import training_job
+from clusterbook.cluster.jobs import largest_job
+from clusterbook.cluster.layout import free_problem
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.step import describe, doubt_idle
+from clusterbook.layouts.choice import valid_layouts
+from clusterbook.layouts.options import FREE, fewest_gpus, grids, options
+from clusterbook.layouts.search import Problem
 from clusterbook.models.training.layout import Layout
 from clusterbook.models.training.memory import peak_memory
-from clusterbook.models.training.options import FREE, fewest_gpus, grids, options
-from clusterbook.models.training.search import Problem
 from clusterbook.models.training.step import whole_step
 from clusterbook.questions import step
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.checked import doubt_unchecked
-from clusterbook.questions.shared.job import training_job
-from clusterbook.questions.shared.jobs import largest_job
-from clusterbook.questions.shared.layout import free_problem
-from clusterbook.questions.shared.step import describe, doubt_idle
 from clusterbook.scenario import Scenario
 
 RESULTS = step.RESULTS | {
     "tokens_per_second": Result(
-        "number", "tokens that the job trains on in a second; the largest, if there are several"
+        "number", "tokens that the job trains on in a second; the largest, if there are several", better="higher"
     ),
     "layouts": Result("count", "valid layouts that were tried"),
 }

@@ -1,21 +1,21 @@
 """What the cluster costs to buy and to run, for a year, a GPU-hour and a token, and when renting is cheaper."""
 
+from clusterbook.cluster.cost import capital, power_bill, standing
+from clusterbook.cluster.jobs import domains_in_use
+from clusterbook.cluster.prices import gpu_rent
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.run import TrainingRun, training_run
 from clusterbook.models.cost.capital import Capital, annuity
 from clusterbook.models.cost.owning import break_even_use, unit_cost
 from clusterbook.models.quantities import YEAR, Number
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.cost import capital, power_bill, standing
-from clusterbook.questions.shared.jobs import domains_in_use
-from clusterbook.questions.shared.prices import gpu_rent
-from clusterbook.questions.shared.run import Run, training_run
 from clusterbook.scenario import Scenario
 
 HOUR = 3600
 RESULTS = {
-    "capex": Result("USD", "all that is paid at the start"),
+    "capex": Result("USD", "all that is paid at the start", better="lower"),
     "capex_servers": Result("USD", "the active GPUs, with their share of servers and racks"),
     "capex_spares": Result("USD", "the spare GPUs, likewise"),
-    "capex_network": Result("USD", "switches and optics"),
+    "capex_network": Result("USD", "switches and optics", better="lower"),
     "capex_storage": Result("USD", "disks and regional flash"),
     "capex_building": Result("USD", "halls, feeds and cooling; nothing in colocation"),
     "yearly_cost": Result("USD", "cost of owning the cluster for a year"),
@@ -72,7 +72,7 @@ def answer(s: Scenario) -> Answer:
     }
 
 
-def _rent(s: Scenario, run: Run, bought: Capital) -> Number:
+def _rent(s: Scenario, run: TrainingRun, bought: Capital) -> Number:
     """USD a second while jobs run: whole domains without the reserve, and storage at what it costs an owner."""
     gpus = domains_in_use(s) * s["hardware.domain_gpus"] / run.share
     storage = annuity(bought.storage, s["cost.gpu_life"], s["cost.capital_rate"], s["cost.resale"])

@@ -1,9 +1,9 @@
 """What dropping a replica gains if faults are counted one by one, as the FT-HSDP paper counts them."""
 
+from clusterbook.cluster.jobs import largest_job
+from clusterbook.cluster.recovery import paft_replicas
+from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.failure.goodput import fault_by_fault
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.jobs import largest_job
-from clusterbook.questions.shared.recovery import paft_replicas
 from clusterbook.scenario import Scenario
 
 RESULTS = {

@@ -2,11 +2,8 @@
 
 import numpy as np
 
-from clusterbook.models.failure.spares import with_reserve
-from clusterbook.models.quantities import Count
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.goodput import site_goodput
-from clusterbook.questions.shared.jobs import (
+from clusterbook.cluster.goodput import site_goodput
+from clusterbook.cluster.jobs import (
     active_gpus,
     as_one_job,
     domains_in_use,
@@ -14,9 +11,12 @@ from clusterbook.questions.shared.jobs import (
     mean_over_platforms,
     spare_pools,
 )
-from clusterbook.questions.shared.prices import gpu_price
-from clusterbook.questions.shared.sizing import slice_gpus
-from clusterbook.questions.shared.supply import availability
+from clusterbook.cluster.prices import gpu_price
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.sizing import slice_gpus
+from clusterbook.cluster.supply import availability
+from clusterbook.models.failure.spares import with_reserve
+from clusterbook.models.quantities import Count
 from clusterbook.scenario import Scenario
 
 RESULTS = {
@@ -24,10 +24,10 @@ RESULTS = {
     "domains_needed": Result("count", "domains that they run on; no two jobs share one"),
     "domains": Result("count", "domains to install, the reserve included"),
     "racks": Result("count", "racks that hold them"),
-    "gpus_provisioned": Result("count", "GPUs to install"),
-    "cost": Result("USD", "price of those GPUs"),
-    "availability": Result("fraction", "share of time in which a job has all its domains"),
-    "goodput": Result("fraction", "goodput of the jobs, weighted by their size"),
+    "gpus_provisioned": Result("count", "GPUs to install", better="lower"),
+    "cost": Result("USD", "price of those GPUs", better="lower"),
+    "availability": Result("fraction", "share of time in which a job has all its domains", better="higher"),
+    "goodput": Result("fraction", "goodput of the jobs, weighted by their size", better="higher"),
 }
 
 

@@ -5,22 +5,24 @@ Several jobs are taken to dip together, which is the worst case. `waveform` lets
 
 import numpy as np
 
+from clusterbook.cluster.draw import mean_gpu, rhythm, speed_under, stores
+from clusterbook.cluster.jobs import doubt_room, stated_gpus
+from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.power.draw import floor_cost, mean_draw
 from clusterbook.models.power.swings import computing_extremes, flattening_store, swing_absorbed
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.draw import mean_gpu, rhythm, speed_under, stores
-from clusterbook.questions.shared.jobs import doubt_room, stated_gpus
 from clusterbook.scenario import Scenario
 
 RESULTS = {
-    "mean_power": Result("W", "mean draw of the jobs' GPUs and their hosts"),
+    "mean_power": Result("W", "mean draw of the jobs' GPUs and their hosts", evidence="measured"),
     "peak_power": Result("W", "their highest draw"),
-    "swing": Result("fraction", "drop within a step, over the peak"),
+    "swing": Result("fraction", "drop within a step, over the peak", better="lower", evidence="measured"),
     "start_power": Result("W", "rise from idle when the jobs start"),
     "period": Result("s", "time from one drop to the next"),
     "duty": Result("fraction", "share of that time spent computing"),
     "buffer_energy": Result("J", "lossless store that makes the draw flat"),
-    "swing_absorbed": Result("fraction", "largest share of the swing that the installed stores can take"),
+    "swing_absorbed": Result(
+        "fraction", "largest share of the swing that the installed stores can take", evidence="assumed"
+    ),
     "computing_power": Result("W", "draw of one GPU while it computes"),
     "waiting_power": Result("W", "its draw while it waits"),
     "floor_cost": Result("fraction", "energy that the software floor adds"),

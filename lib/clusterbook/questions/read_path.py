@@ -1,15 +1,15 @@
 """Time to find an object in a file system, the legacy object store and the flat one."""
 
+from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.storage.latency import lognormal_mean, under_load
 from clusterbook.models.storage.metadata import flat_lookup, legacy_lookups, path_walk
-from clusterbook.questions._question import Answer, Result
 from clusterbook.scenario import Scenario
 
 RESULTS = {
     "file_system_lookup": Result("s", "mean time to walk a path"),
-    "legacy_lookup": Result("s", "mean time of the legacy store's chained lookups"),
+    "legacy_lookup": Result("s", "mean time of the legacy store's chained lookups", evidence="assumed"),
     "legacy_proxy": Result("s", "mean time that its proxy adds"),
-    "flat_lookup": Result("s", "mean time to get a read plan"),
+    "flat_lookup": Result("s", "mean time to get a read plan", better="lower", evidence="assumed"),
 }
 
 

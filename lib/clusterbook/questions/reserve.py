@@ -1,14 +1,14 @@
 """The smallest reserve of spare domains that meets an availability target."""
 
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.jobs import active_gpus, domains_in_use, spare_pools
-from clusterbook.questions.shared.supply import domains_for_target
+from clusterbook.cluster.jobs import active_gpus, domains_in_use, spare_pools
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.supply import domains_for_target
 from clusterbook.scenario import Scenario
 
 RESULTS = {
     "reserve": Result("fraction", "smallest spares.reserve that meets spares.target"),
     "domains": Result("count", "domains to install for that"),
-    "gpus_provisioned": Result("count", "GPUs to install for that"),
+    "gpus_provisioned": Result("count", "GPUs to install for that", better="lower"),
     "overhead_of_active": Result("fraction", "spare GPUs as a share of those in the jobs"),
 }
 

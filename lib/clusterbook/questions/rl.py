@@ -2,6 +2,12 @@
 
 import numpy as np
 
+from clusterbook.cluster.goodput import job_goodput
+from clusterbook.cluster.job import transformer
+from clusterbook.cluster.jobs import largest_job
+from clusterbook.cluster.recovery import job
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.sizing import slice_gpus
 from clusterbook.models.failure.rollouts import (
     BYTES_PER_WEIGHT,
     Phases,
@@ -11,17 +17,13 @@ from clusterbook.models.failure.rollouts import (
     step_time,
 )
 from clusterbook.models.quantities import Bytes, Count, Fraction, Seconds
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.goodput import job_goodput
-from clusterbook.questions.shared.job import transformer
-from clusterbook.questions.shared.jobs import largest_job
-from clusterbook.questions.shared.recovery import job
-from clusterbook.questions.shared.sizing import slice_gpus
 from clusterbook.scenario import Scenario
 
 MEASURED_SPLITS = 0.5, 0.75  # shares of the GPUs that generate in verl's runs
 RESULTS = {
-    "goodput": Result("fraction", "the largest job's pace, over that with no faults, stops or wait for weights"),
+    "goodput": Result(
+        "fraction", "the largest job's pace, over that with no faults, stops or wait for weights", better="higher"
+    ),
     "goodput_with_transfer": Result("fraction", "goodput if sending weights counts as work, as sending gradients does"),
     "lost_trainers": Result("fraction", "share of wall time lost to the trainers' faults, checkpoints and stops"),
     "lost_generators": Result("fraction", "share of wall time lost to the generators' faults"),

@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from clusterbook.cluster.goodput import SHARED
+from clusterbook.cluster.jobs import doubt_room, gpu_shares, jobs, largest_job, spare_pools
+from clusterbook.cluster.recovery import hardware_rates, interruption_rates, job
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.sizing import buildings, domains, needed_domains, slice_gpus, tray_gpus
+from clusterbook.cluster.supply import clustering, least_domains, placement
 from clusterbook.models.failure import simulator
 from clusterbook.models.failure.goodput import Rates
-from clusterbook.models.failure.recovery import LOSSES, Job
+from clusterbook.models.failure.recovery import LOSSES, RecoveryPlan
 from clusterbook.models.failure.runs import mean_interval, most_events, repeated
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.goodput import SHARED
-from clusterbook.questions.shared.jobs import doubt_room, gpu_shares, jobs, largest_job, spare_pools
-from clusterbook.questions.shared.recovery import hardware_rates, interruption_rates, job
-from clusterbook.questions.shared.sizing import buildings, domains, needed_domains, slice_gpus, tray_gpus
-from clusterbook.questions.shared.supply import clustering, least_domains, placement
 from clusterbook.scenario import Scenario
 
 BROADCASTS = False
@@ -61,12 +61,12 @@ def timeline(s: Scenario) -> pd.DataFrame:
     return frame.assign(activity=np.take(simulator.ACTIVITIES, frame["activity"]))
 
 
-def kernel_inputs(s: Scenario) -> tuple[Job, simulator.Pool]:
+def kernel_inputs(s: Scenario) -> tuple[RecoveryPlan, simulator.Pool]:
     """The largest job and its pool, as the simulator takes them."""
     return _kernel_inputs(largest_job(s), spare_pools(s).scenario)
 
 
-def _kernel_inputs(one_job: Scenario, its_pool: Scenario) -> tuple[Job, simulator.Pool]:
+def _kernel_inputs(one_job: Scenario, its_pool: Scenario) -> tuple[RecoveryPlan, simulator.Pool]:
     """A job and its pool in fixed types, so that one compiled kernel serves them all. Tiers take whole checkpoints."""
     plan = job(one_job)
     cycle = plan.interval + plan.pause

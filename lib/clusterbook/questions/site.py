@@ -2,36 +2,38 @@
 
 import numpy as np
 
+from clusterbook.cluster.cost import capital
+from clusterbook.cluster.draw import rhythm, utility_lag
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.site import BELOW_IDLE, Site, whole_site
 from clusterbook.models.power.budget import gpus_fed, it_draw, meter_draw, stop_power
 from clusterbook.models.power.caps import best_limit
 from clusterbook.models.power.cooling import water_use
 from clusterbook.models.power.draw import mean_draw
 from clusterbook.models.power.swings import smoothing_store
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.cost import capital
-from clusterbook.questions.shared.draw import rhythm, utility_lag
-from clusterbook.questions.shared.site import BELOW_IDLE, Site, whole_site
 from clusterbook.scenario import Scenario
-
-__all__ = ["BELOW_IDLE", "RESULTS", "answer", "utility_lag"]
 
 RESULTS = {
     "gpus": Result("count", "GPUs installed, spares included"),
     "buildings": Result("count", "buildings that share them equally"),
     "it_power": Result("W", "peak draw of domains, network and storage, with every GPU busy"),
     "pue": Result("number", "site power over IT power"),
-    "site_power": Result("W", "peak draw at the meter with every GPU busy, if no ceiling holds it down"),
+    "site_power": Result(
+        "W", "peak draw at the meter with every GPU busy, if no ceiling holds it down", better="lower"
+    ),
     "idle_power": Result("W", "draw at the meter with every GPU idle"),
     "gpus_per_feed": Result("count", "GPUs, in whole domains, that fit the feed of the least efficient building"),
     "gpus_fed": Result("count", "GPUs, in whole domains, that fit the ceiling, or the feeds if there is none"),
     "ceiling": Result("W", "site draw at which the ceiling or a building's feed is reached"),
     "gpu_limit": Result("W", "highest limit on the GPUs of the jobs that stays under it, with spares idle"),
-    "speed": Result("fraction", "training speed at that limit, over full speed"),
+    "speed": Result("fraction", "training speed at that limit, over full speed", better="higher"),
     "status": Result("text", "whether the ceiling can be met"),
     "site_mean_power": Result("W", "mean draw at the meter while training at that limit, with spares idle"),
-    "water": Result("L/s", "water that cooling takes in"),
+    "water": Result("L/s", "water that cooling takes in", better="lower"),
     "heat": Result("W", "heat that could be recovered"),
-    "closed_loop_water": Result("number", "water use of closed-loop cooling, over that of the thriftier other kind"),
+    "closed_loop_water": Result(
+        "number", "water use of closed-loop cooling, over that of the thriftier other kind", evidence="assumed"
+    ),
     "best_limit": Result("W", "GPU limit that gives the most training per megawatt of feed"),
     "battery_power": Result("W", "power of a site battery that alone meets the ramp and swing limits"),
     "battery_energy": Result("J", "its usable energy"),
@@ -41,7 +43,7 @@ RESULTS = {
     "network_power": Result("W", "the part that switches and optics draw"),
     "storage_power": Result("W", "the part that disks and regional flash draw"),
     "stop_power": Result("W", "fall at the meter if every GPU stops"),
-    "capex": Result("USD", "price of the servers, spares, network, storage and buildings"),
+    "capex": Result("USD", "price of the servers, spares, network, storage and buildings", better="lower"),
 }
 
 

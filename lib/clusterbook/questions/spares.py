@@ -1,7 +1,6 @@
 """How many domains to buy, and how often the job can be supplied."""
 
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.jobs import (
+from clusterbook.cluster.jobs import (
     active_gpus,
     domains_in_use,
     doubt_room,
@@ -9,20 +8,24 @@ from clusterbook.questions.shared.jobs import (
     installed_gpus,
     spare_pools,
 )
-from clusterbook.questions.shared.sizing import domains
-from clusterbook.questions.shared.supply import availability, clustering, domain_healthy, variance_of_load
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.sizing import domains
+from clusterbook.cluster.supply import availability
 from clusterbook.scenario import Scenario
-
-__all__ = ["RESULTS", "answer", "availability", "clustering", "domain_healthy", "variance_of_load"]
 
 H100_DOMAIN_GPUS = 8
 RESULTS = {
     "domains": Result("count", "domains to install, the reserve included"),
     "domains_needed": Result("count", "domains that the jobs run on"),
-    "gpus_provisioned": Result("count", "GPUs to install"),
+    "gpus_provisioned": Result("count", "GPUs to install", better="lower"),
     "overhead_of_provisioned": Result("fraction", "spare GPUs as a share of those installed"),
     "overhead_of_active": Result("fraction", "spare GPUs as a share of those in the jobs"),
-    "availability": Result("fraction", "share of time in which a job has enough domains with a whole slice healthy"),
+    "availability": Result(
+        "fraction",
+        "share of time in which a job has enough domains with a whole slice healthy",
+        better="higher",
+        evidence="measured",
+    ),
     "blast_radius": Result("number", "GPUs that a whole-domain fault takes, over the 8 of an H100 server"),
 }
 

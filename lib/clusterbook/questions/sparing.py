@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.goodput import site_goodput
-from clusterbook.questions.shared.jobs import active_gpus, doubt_room, installed_gpus, largest_job, spare_pools
-from clusterbook.questions.shared.sizing import domains, slice_gpus
-from clusterbook.questions.shared.slices import rack_speed, slice_block, suits_job
-from clusterbook.questions.shared.supply import placement
+from clusterbook.cluster.goodput import site_goodput
+from clusterbook.cluster.jobs import active_gpus, doubt_room, installed_gpus, largest_job, spare_pools
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.sizing import domains, slice_gpus
+from clusterbook.cluster.slices import rack_speed, slice_block, suits_job
+from clusterbook.cluster.supply import placement
 from clusterbook.scenario import Scenario
 
 RESULTS = {
@@ -16,7 +16,7 @@ RESULTS = {
     "stranded": Result("count", "spare domains for which no zone has room"),
     "block": Result("count", "GPUs that the layout keeps together on the fast links"),
     "suits": Result("flag", "whether the layout's blocks and the placement groups tile the slice"),
-    "speed": Result("fraction", "speed of the working GPUs under spares.full_rack_limit"),
+    "speed": Result("fraction", "speed of the working GPUs under spares.full_rack_limit", better="higher"),
     "work": Result("number", "GPUs' worth of progress: active GPUs times goodput times speed"),
     "work_per_gpu": Result("fraction", "that work over the GPUs installed"),
 }

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from clusterbook.questions._question import Answer, Result
+from clusterbook.cluster.jobs import largest_job
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.step import training_step
 from clusterbook.questions.generations import baseline
-from clusterbook.questions.shared.jobs import largest_job
-from clusterbook.questions.shared.step import training_step
 from clusterbook.scenario import Scenario
 
 AMPLE = 1e18  # B/s
 RESULTS = {
-    "gain": Result("fraction", "gain in tokens a second over the baseline platform"),
+    "gain": Result("fraction", "gain in tokens a second over the baseline platform", evidence="measured"),
     "network_cost": Result("fraction", "share of the step that unlimited network bandwidth would save"),
 }
 

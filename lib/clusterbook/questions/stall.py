@@ -2,22 +2,23 @@
 
 import numpy as np
 
+from clusterbook.cluster.jobs import largest_job
+from clusterbook.cluster.reads import readers, single_read, step_time, time_lost, window
+from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.storage.latency import exceeded, hedged, slowest
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.jobs import largest_job
-from clusterbook.questions.shared.reads import readers, single_read, spread, step_time, time_lost, window
 from clusterbook.scenario import Scenario
-
-__all__ = ["RESULTS", "answer", "readers", "single_read", "spread", "time_lost", "window"]
 
 RESULTS = {
     "steps_stalled": Result("fraction", "share of steps in which a read outlasts the prefetch window"),
     "time_stalled": Result(
-        "fraction", "share of wall time lost to the slowest read, if every reader asks a storage node in every step"
+        "fraction",
+        "share of wall time lost to the slowest read, if every reader asks a storage node in every step",
+        better="lower",
+        evidence="measured",
     ),
     "slowest_over_median": Result("number", "the slowest read of a typical step, over the median read"),
     "hedge_load": Result("fraction", "extra reads that hedging sends"),
-    "window_needed": Result("s", "prefetch window that meets the target for stalled steps"),
+    "window_needed": Result("s", "prefetch window that meets the target for stalled steps", evidence="measured"),
     "prefetch_depth": Result("count", "batches ahead that make that window"),
     "readers": Result("count", "reads that a step of the largest job waits for"),
     "window": Result("s", "how long before its step a read is sent"),

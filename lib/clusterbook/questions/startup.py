@@ -2,19 +2,19 @@
 
 import numpy as np
 
+from clusterbook.cluster.jobs import largest_job, total_over_jobs
+from clusterbook.cluster.recovery import checkpoint_size
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.storage import copies, hosts, load_time, save_time
 from clusterbook.models.quantities import Bytes
 from clusterbook.models.storage.transfer import time_to_fill
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.jobs import largest_job, total_over_jobs
-from clusterbook.questions.shared.recovery import checkpoint_size
-from clusterbook.questions.shared.storage import copies, hosts, load_time, save_time
 from clusterbook.scenario import Scenario
 
 RESULTS = {
-    "start_time": Result("s", "time to load the hot data, then the checkpoint, on to every host"),
+    "start_time": Result("s", "time to load the hot data, then the checkpoint, on to every host", better="lower"),
     "storage_reads": Result("B", "what storage serves for that, to all the jobs"),
-    "save_time": Result("s", "time to write the checkpoint"),
-    "pod_share": Result("B/s", "what a pod gets when all ask for all they can"),
+    "save_time": Result("s", "time to write the checkpoint", better="lower", evidence="measured"),
+    "pod_share": Result("B/s", "what a pod gets when all ask for all they can", evidence="assumed"),
     "pods_guaranteed": Result("count", "pods whose floors the link can honour at once"),
     "back_pressure_after": Result("s", "how long all pods can write flat out before they are slowed to their share"),
 }

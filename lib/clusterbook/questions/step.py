@@ -1,25 +1,32 @@
 """Time, breakdown and memory of one training step."""
 
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.checked import doubt_unchecked
-from clusterbook.questions.shared.jobs import jobs, stated_gpus
-from clusterbook.questions.shared.layout import CHOICES
-from clusterbook.questions.shared.step import KERNELS, PARTS, TRANSFERS, describe, doubt_idle, training_step
+from clusterbook.cluster.checked import doubt_unchecked
+from clusterbook.cluster.jobs import jobs, stated_gpus
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.step import PARTS, doubt_idle, training_step
 from clusterbook.scenario import Scenario
 
-__all__ = ["CHOICES", "KERNELS", "PARTS", "RESULTS", "TRANSFERS", "answer", "describe"]
-
-AXES = ("tensor", "context", "pipeline", "expert", "data")
 RESULTS = {
-    "step": Result("s", "time of one step"),
-    "step_low": Result("s", "low end of the step's 90% interval, from the model's error on runs that it had not seen"),
-    "step_high": Result("s", "high end of that interval"),
+    "step": Result("s", "time of one step", evidence="measured"),
+    "step_low": Result(
+        "s",
+        "low end of the step's 90% interval, from the model's error on runs that it had not seen",
+        evidence="measured",
+    ),
+    "step_high": Result("s", "high end of that interval", evidence="measured"),
     "unchecked": Result("text", "ways in which the job lies outside the checked runs, which widen the interval"),
-    "mfu": Result("fraction", "model FLOPs over the dense peak of all the job's GPUs, in the job's precision"),
-    "tokens_per_second": Result("number", "tokens that all the jobs together train on in a second"),
-    "memory": Result("B", "memory in use on the fullest GPU"),
+    "mfu": Result(
+        "fraction",
+        "model FLOPs over the dense peak of all the job's GPUs, in the job's precision",
+        better="higher",
+        evidence="measured",
+    ),
+    "tokens_per_second": Result(
+        "number", "tokens that all the jobs together train on in a second", better="higher", evidence="measured"
+    ),
+    "memory": Result("B", "memory in use on the fullest GPU", evidence="measured"),
     "memory_limit": Result("B", "most that can be in use, after the runtime's reserve and the allocator's waste"),
-    "fits": Result("flag", "whether the memory in use is within that limit"),
+    "fits": Result("flag", "whether the memory in use is within that limit", better="higher", evidence="measured"),
     "limit": Result("text", "largest part of the step apart from matrix products"),
     "computation": Result("s", "time in kernels of all kinds"),
     "communication": Result("s", "time in exposed traffic of all kinds"),

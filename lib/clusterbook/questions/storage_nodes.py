@@ -1,12 +1,12 @@
 """The disks, regional flash and metadata behind the jobs: nodes, power, durability and wear."""
 
+from clusterbook.cluster.dataset import dataset
+from clusterbook.cluster.disks import stored
+from clusterbook.cluster.jobs import total_over_jobs
+from clusterbook.cluster.reads import readers, step_time
+from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.storage.media import annual_loss, flash_life, raw_per_byte
 from clusterbook.models.storage.metadata import metadata_shards
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.dataset import dataset
-from clusterbook.questions.shared.disks import stored
-from clusterbook.questions.shared.jobs import total_over_jobs
-from clusterbook.questions.shared.reads import readers, step_time
 from clusterbook.scenario import Scenario
 
 RESULTS = {
@@ -14,12 +14,14 @@ RESULTS = {
     "disks_for_capacity": Result("count", "disks that hold the dataset"),
     "disks_for_seeks": Result("count", "disks that serve the reads which miss every cache"),
     "capacity_bandwidth": Result("B/s", "what the disks that hold the dataset can deliver"),
-    "disk_nodes": Result("count", "head nodes for the larger number of disks, and at least one for each shard"),
+    "disk_nodes": Result(
+        "count", "head nodes for the larger number of disks, and at least one for each shard", better="lower"
+    ),
     "disk_power": Result("W", "power of those nodes, with no more disks than are needed if they are not full"),
     "annual_loss": Result("fraction", "chance that a given stripe is lost in a year"),
-    "flash_nodes": Result("count", "regional flash nodes, by capacity or by bandwidth"),
+    "flash_nodes": Result("count", "regional flash nodes, by capacity or by bandwidth", better="lower"),
     "flash_power": Result("W", "power of those nodes"),
-    "flash_life": Result("s", "time until misses wear the regional flash out"),
+    "flash_life": Result("s", "time until misses wear the regional flash out", better="higher", evidence="assumed"),
     "metadata_shards": Result("count", "shards of flat metadata, by objects or by lookups"),
 }
 

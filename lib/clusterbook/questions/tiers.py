@@ -2,24 +2,25 @@
 
 import numpy as np
 
-from clusterbook.models.quantities import Fraction
+from clusterbook.cluster.caches import capacities, hit_curve, served
+from clusterbook.cluster.dataset import dataset, describes_a_run, doubt_passes
+from clusterbook.cluster.jobs import jobs, largest_job, means_by_gpus, total_over_jobs
+from clusterbook.cluster.reads import bytes_read, read_rate
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.storage import on_site, waiting_share
 from clusterbook.models.storage.tiers import speedup_without_stalls
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.caches import capacities, hit_curve, served
-from clusterbook.questions.shared.dataset import dataset, describes_a_run, doubt_passes
-from clusterbook.questions.shared.jobs import jobs, largest_job, means_by_gpus, total_over_jobs
-from clusterbook.questions.shared.reads import bytes_read, read_rate
-from clusterbook.questions.shared.storage import data_wait, on_site, waiting_share
 from clusterbook.scenario import Scenario
 
 RESULTS = {
     "served_memory": Result("fraction", "share of reads served by host memory"),
     "served_flash": Result("fraction", "share served by host flash"),
     "served_regional": Result("fraction", "share served by regional flash without a disk read"),
-    "served_disk": Result("fraction", "share read from disk, on demand or ahead of time"),
+    "served_disk": Result("fraction", "share read from disk, on demand or ahead of time", better="lower"),
     "time_stalled": Result(
         "fraction",
         "share of wall time lost to misses, full links and the starts of epochs, once the caches have filled",
+        better="lower",
+        evidence="measured",
     ),
     "next_tenth": Result("fraction", "hit rate that another tenth of the dataset in host flash would add"),
     "object_time": Result("s", "time to read one object from host flash"),
@@ -31,11 +32,6 @@ RESULTS = {
         "number", "passes over it that job.tokens takes; storage.passes for a workload stated on its own"
     ),
 }
-
-
-def time_stalled(s: Scenario, shares: object = None) -> Fraction:
-    """The first release's name for `data_wait`, which works the shares out itself."""
-    return data_wait(s)
 
 
 def answer(s: Scenario) -> Answer:

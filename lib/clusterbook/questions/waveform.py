@@ -3,15 +3,15 @@
 import numpy as np
 import xarray as xr
 
+from clusterbook.cluster.draw import STORES, job_period, mean_gpu, rhythm, speed_under, stores, utility_lag
+from clusterbook.cluster.jobs import job_count, jobs
+from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.site import BELOW_IDLE, whole_site
 from clusterbook.models.power import kernels, traces, waveform
 from clusterbook.models.power.budget import meter_draw
 from clusterbook.models.power.draw import mean_draw
-from clusterbook.models.power.swings import Store
+from clusterbook.models.power.swings import EnergyStore
 from clusterbook.questions import simulate
-from clusterbook.questions._question import Answer, Result
-from clusterbook.questions.shared.draw import STORES, job_period, mean_gpu, rhythm, speed_under, stores, utility_lag
-from clusterbook.questions.shared.jobs import job_count, jobs
-from clusterbook.questions.shared.site import BELOW_IDLE, whole_site
 from clusterbook.scenario import Scenario
 
 BROADCASTS = False
@@ -32,14 +32,16 @@ LIMITS = {  # a utility's: the result that each holds down, and its key
     "band limit": ("band_share", "power.band_limit"),
 }
 RESULTS = {
-    "site_mean_power": Result("W", "mean draw from the grid"),
+    "site_mean_power": Result("W", "mean draw from the grid", evidence="measured"),
     "peak_power": Result("W", "highest draw from the grid"),
-    "swing": Result("fraction", "fall from the 99th to the 1st percentile, over the 99th"),
-    "swing_power": Result("W", "largest rise or fall within the utility's window"),
-    "ramp": Result("W/s", "fastest rise or fall"),
+    "swing": Result(
+        "fraction", "fall from the 99th to the 1st percentile, over the 99th", better="lower", evidence="measured"
+    ),
+    "swing_power": Result("W", "largest rise or fall within the utility's window", better="lower"),
+    "ramp": Result("W/s", "fastest rise or fall", better="lower"),
     "band_share": Result("fraction", "share of the variance in the critical band"),
     "time_over_ceiling": Result("fraction", "share of the time above the ceiling or a curtailment request"),
-    "speed": Result("fraction", "mean training speed, over full speed"),
+    "speed": Result("fraction", "mean training speed, over full speed", better="higher"),
     "buffer_loss": Result("W", "mean power that the stores turn to heat"),
     "training": Result("fraction", "share of the jobs' GPU time in which they train, redone work included"),
     "status": Result("text", "the limits that are not met"),
@@ -171,6 +173,6 @@ def _dimmer(s: Scenario, ceiling: np.ndarray, meter: waveform.Meter) -> kernels.
     )
 
 
-def _site_stores(s: Scenario, gpus: float) -> list[Store]:
+def _site_stores(s: Scenario, gpus: float) -> list[EnergyStore]:
     each = zip(stores(s), EFFICIENCIES, strict=True)
-    return [Store(gpus * store.energy, gpus * store.power, s[key]) for store, key in each]
+    return [EnergyStore(gpus * store.energy, gpus * store.power, s[key]) for store, key in each]

@@ -77,6 +77,11 @@ class Scenario(Mapping[str, Any]):
         entry = self.entry(key)
         return entry.text or schema()[key].format(entry.value)
 
+    def is_auto(self, key: str) -> bool:
+        """Whether the key is left to us: at every point, if it is an array."""
+        value = self[key]
+        return value == "auto" if isinstance(value, str) else bool(np.all(np.isnan(value)))
+
     def unless_auto(self, key: str, automatic: Any) -> Any:
         """The key's value, or `automatic` where that is `auto`. A function is called only if it is needed."""
         value = np.asarray(self[key], float)

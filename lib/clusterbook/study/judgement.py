@@ -10,9 +10,16 @@ import numpy as np
 from clusterbook.questions import find_question
 from clusterbook.scenario import Scenario, schema
 from clusterbook.study.break_even import BreakEven
-from clusterbook.study.evidence import EVIDENCE
 from clusterbook.study.ledger import Claim
 
+# How much stands behind a computed figure. A verdict says whether a claim holds; this says how far to trust that.
+EVIDENCE = {
+    "arithmetic": "It follows from the published figures alone.",
+    "measured": "It comes from a model that we checked against measurements of other systems.",
+    "modelled": "It comes from a model that no measurement checks.",
+    "assumed": "It only restates our own assumptions, so it is no evidence about the cluster.",
+    "none": "Nothing can be computed from what is published.",
+}
 VERDICTS = {
     "consistent": "The published figures alone give it. That is arithmetic, not an audit.",
     "plausible": "It needs unpublished inputs, and a tenth or more of the samples from our ranges meet it.",

@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from clusterbook.cluster.jobs import largest_job
+from clusterbook.cluster.layout import chosen_layout, layout_problem
 from clusterbook.errors import InputError, suggest
 from clusterbook.models.training.layout import Layout
-from clusterbook.questions.shared.jobs import largest_job
-from clusterbook.questions.shared.layout import chosen_layout, layout_problem
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.units import parse
 from clusterbook.study.cases import Case
@@ -19,7 +19,7 @@ RATES_PER_GPU = ("measured_tokens_per_second_per_gpu", "tokens_per_second_per_gp
 RATE_UNIT = re.compile(r"(.*?)\s*tok(?:en)?s?\s*(?:/|per |a )\s*s(?:ec|econd)?\s*((?:/|per )\s*gpu)?", re.IGNORECASE)
 
 
-class Run(NamedTuple):
+class MeasuredRun(NamedTuple):
     name: str
     extends: str
     scenario: Scenario
@@ -30,7 +30,7 @@ class Run(NamedTuple):
 
 
 class Runs(NamedTuple):
-    usable: list[Run]
+    usable: list[MeasuredRun]
     refused: list[tuple[Case, str]]  # runs that took place, but that the model finds impossible, each with its reason
     unmeasured: list[Case]
 
@@ -52,7 +52,7 @@ def measured_runs(cases: Sequence[Case], time_unit: str = "s") -> Runs:
             found.refused.append((case, str(error)))
             continue
         step = _step(case.name, *measurement, s, time_unit)
-        found.usable.append(Run(case.name, case.extends, s, case.values, layout, step, case.columns))
+        found.usable.append(MeasuredRun(case.name, case.extends, s, case.values, layout, step, case.columns))
     return found
 
 
@@ -73,7 +73,7 @@ def _step(name: str, column: str, cell: str, s: Scenario, time_unit: str) -> flo
     try:
         if column == STEP and not rate:
             return _positive(parse(f"{cell} {time_unit}" if cell[-1].isdigit() else cell, "s"))
-        if math.isnan(s["job.batch"]):
+        if s.is_auto("job.batch"):
             raise InputError("tokens a second give a step only with the batch. Add a column job.batch.")
         per_gpu = column in RATES_PER_GPU or (rate and rate[2])
         tokens_per_second = _positive(parse(rate[1] if rate else cell, "number")) * (s["job.gpus"] if per_gpu else 1)

@@ -14,7 +14,7 @@ from clusterbook.scenario import schema
 from clusterbook.scenario.layers import is_path
 from clusterbook.scenario.units import fmt
 from clusterbook.study.cases import Case, read_cases
-from clusterbook.study.runs import Run, Runs, measured_runs
+from clusterbook.study.runs import MeasuredRun, Runs, measured_runs
 from clusterbook.study.stacks import Stack, learn_stack
 from clusterbook.tables import Notes, Reading
 
@@ -47,7 +47,7 @@ def fit_stack(files: Sequence[Path], base: str, reading: Reading, notes: Notes) 
     return fit
 
 
-def _commonest_base(runs: list[Run]) -> str:
+def _commonest_base(runs: list[MeasuredRun]) -> str:
     name = Counter(run.extends for run in runs).most_common(1)[0][0]
     return str(Path(name).absolute()) if is_path(name) else name
 
@@ -70,7 +70,7 @@ def _picked(cases: list[Case], where: Mapping[str, str], notes: Notes) -> list[C
     return cases
 
 
-def _findings(runs: list[Run], stack: Stack) -> Fit:
+def _findings(runs: list[MeasuredRun], stack: Stack) -> Fit:
     measured = np.array([run.measured for run in runs])
     before, fitted, left_out = (steps / measured - 1 for steps in (stack.before, stack.fitted, stack.left_out))
     fit = Fit({})
@@ -96,7 +96,7 @@ def _findings(runs: list[Run], stack: Stack) -> Fit:
     return fit
 
 
-def _values(runs: list[Run], stack: Stack) -> dict[str, Estimate]:
+def _values(runs: list[MeasuredRun], stack: Stack) -> dict[str, Estimate]:
     """The constants have no ranges, since their errors offset each other. `job.step_error` holds what is left."""
     counted = "1 run" if len(runs) == 1 else f"{len(runs):,} runs"
     values = {}
@@ -129,7 +129,7 @@ def _tell_of_rows(fit: Fit, found: Runs, base: str, notes: Notes) -> None:
         )
 
 
-def _doubt(fit: Fit, runs: list[Run], stack: Stack) -> None:
+def _doubt(fit: Fit, runs: list[MeasuredRun], stack: Stack) -> None:
     measured = np.array([run.measured for run in runs])
     ratio = float(np.median(measured / stack.before))
     misses = np.abs(np.log(stack.left_out / measured))

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from clusterbook.cluster.checked import features, sizes
+from clusterbook.cluster.job import cluster, training_job
 from clusterbook.models.training.error import fitted_error
 from clusterbook.models.training.layout import Layout
 from clusterbook.models.training.step import whole_step
-from clusterbook.questions.shared.checked import features, sizes
-from clusterbook.questions.shared.job import cluster, training_job
 from clusterbook.scenario import Scenario, schema
 from clusterbook.scenario.layers import defaults
-from clusterbook.study.runs import Run
+from clusterbook.study.runs import MeasuredRun
 
 
 class Constant(NamedTuple):
@@ -90,7 +90,7 @@ class Stack(NamedTuple):
 class Predictor:
     """Works out the steps of runs together, for many values of the constants. Each run keeps its layout."""
 
-    def __init__(self, runs: Sequence[Run]) -> None:
+    def __init__(self, runs: Sequence[MeasuredRun]) -> None:
         self.runs = runs
         self.held = {key: np.array([key in run.stated for run in runs]) for key in CONSTANTS}
         scenarios = [run.scenario for run in runs]
@@ -125,7 +125,7 @@ def _merged(scenarios: Sequence[Scenario]) -> Scenario:
     return first.with_si({name: np.array([s[name] for s in scenarios]) for name in differing})
 
 
-def learn_stack(runs: Sequence[Run]) -> Stack:
+def learn_stack(runs: Sequence[MeasuredRun]) -> Stack:
     """Fit the constants to all the runs, and set the interval from each run's error when it is left out."""
     predictor, start = Predictor(runs), _starting_values(runs[0].scenario)
     folds = _folds(runs)
@@ -161,14 +161,14 @@ def _starting_values(s: Scenario) -> dict[str, float]:
     return start
 
 
-def _folds(runs: Sequence[Run]) -> np.ndarray:
+def _folds(runs: Sequence[MeasuredRun]) -> np.ndarray:
     """Which fit leaves each run out. Repeats of one run are left out together."""
     numbers: dict[tuple, int] = {}
     jobs = [(training_job(run.scenario), run.layout, run.scenario["hardware.platform"]) for run in runs]
     return np.array([numbers.setdefault(job, len(numbers)) for job in jobs]) % MOST_FOLDS
 
 
-def _covered(runs: Sequence[Run]) -> dict[str, tuple]:
+def _covered(runs: Sequence[MeasuredRun]) -> dict[str, tuple]:
     """The `job.checked_` keys for these runs."""
     spans, used = [], []
     for run in runs:

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from clusterbook.cluster.results import Answer
 from clusterbook.errors import InputError
 from clusterbook.questions import Question, as_scenario, find_question
-from clusterbook.questions._question import Answer
 from clusterbook.scenario import Key, Scenario, schema
 from clusterbook.scenario.caveats import Notes, doubts_about_inputs, issue, take_notes, unread_inputs, unread_keys
 from clusterbook.scenario.schema import find_key
-from clusterbook.study.batch import Job, Pool, one_by_one, run_batch
+from clusterbook.study.batch import Pool, Task, one_by_one, run_batch
 
 MAX_POINTS = 5_000_000  # of a closed form, which takes them as arrays
 MAX_CALLS = 20_000  # answers that are computed one at a time
@@ -78,7 +78,7 @@ def sweep_each(
         blocks = [np.broadcast_to(value, array_shape) for value in values]
         return (blocks[0] if len(blocks) == 1 else np.stack(blocks)).reshape(loop_shape + array_shape)
 
-    blank = {name: "" if unit in ("text", "choice") else np.nan for name, (unit, _) in question.results.items()}
+    blank = {name: "" if each.unit in ("text", "choice") else np.nan for name, each in question.results.items()}
     answers = [blank if isinstance(outcome, Exception) else outcome for outcome in outcomes]
     answer = {name: stacked([each[name] for each in answers]) for name in question.results}
     coords = {"case": np.arange(len(scenarios))} | {name: _coord(name, axes[name]) for name in [*looped, *arrays]}
@@ -105,7 +105,7 @@ def _answer_and_note_all(
     outcomes: list[Any] = list(scenarios)
     notes: dict[int, Notes] = {}
     valid = [(index, each) for index, each in enumerate(scenarios) if isinstance(each, Scenario)]
-    jobs = [Job(_answer, scenario, (question.name,)) for _, scenario in valid]
+    jobs = [Task(_answer, scenario, (question.name,)) for _, scenario in valid]
     here = question.broadcasts and not pool.scheduler  # closed forms are quicker here than in another process
     for position, outcome in (one_by_one if here else run_batch)(jobs, pool):
         index, scenario = valid[position]

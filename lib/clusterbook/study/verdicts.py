@@ -13,8 +13,7 @@ from clusterbook.questions import Question, as_scenario, find_question
 from clusterbook.scenario import Scenario, load, schema
 from clusterbook.scenario.layers import is_path
 from clusterbook.study.break_even import BreakEven, break_even
-from clusterbook.study.evidence import EVIDENCE, evidence_for
-from clusterbook.study.judgement import VERDICTS, Judgement, share_text
+from clusterbook.study.judgement import EVIDENCE, VERDICTS, Judgement, share_text
 from clusterbook.study.ledger import Claim, find_claim
 from clusterbook.study.sampling import Ranges, draw, evaluate, unit_cube
 
@@ -54,7 +53,8 @@ def judge(claim: Claim | str, scenario: Scenario | str = "prometheus") -> Judgem
         judgement = _by_arithmetic(claim, question, run)
     else:
         judgement = _by_sampling(claim, question, run, probes, scenario)
-    return replace(judgement, evidence=evidence_for(claim.question, claim.result, published_alone))
+    declared = find_question(claim.question).results[claim.result]
+    return replace(judgement, evidence="arithmetic" if published_alone else declared.evidence)
 
 
 def as_claimed(claim: Claim, scenario: Scenario) -> Scenario:

@@ -12,14 +12,14 @@ from clusterbook.models.failure.goodput import (
     replica_drops,
     time_shares,
 )
-from clusterbook.models.failure.recovery import BUILDING, TRAY, Job, Tier, delta_costs, drained_tier
+from clusterbook.models.failure.recovery import BUILDING, TRAY, RecoveryPlan, Tier, delta_costs, drained_tier
 
 seconds = st.floats(1e-2, 1e5)
 
 
 def plain(interval, pause, restart, **changes):
     tiers = (Tier(BUILDING, interval + pause, 0, 0),)
-    return Job(interval, pause, tiers, 0, restart, (0, 0, 0, 0), 1, 0, 0, 0, np.inf, 0)._replace(**changes)
+    return RecoveryPlan(interval, pause, tiers, 0, restart, (0, 0, 0, 0), 1, 0, 0, 0, np.inf, 0)._replace(**changes)
 
 
 def daly(mtbi, interval, pause, restart):
@@ -36,7 +36,7 @@ def test_one_tier_is_dalys_exact_result(mtbi, interval, pause, restart):
 def test_shares_are_finite_and_sum_to_one(rates, interval, pause, restart, droppable):
     cycle = interval + pause
     tiers = (drained_tier(TRAY, 0, 3, 3, cycle, pause), drained_tier(BUILDING, 3600, 200, 90, cycle, pause))
-    job = Job(interval, pause, tiers, 30, restart, (0.9, 0.9, 0.9, 0), 12, droppable, 180, restart, 86400, 900)
+    job = RecoveryPlan(interval, pause, tiers, 30, restart, (0.9, 0.9, 0.9, 0), 12, droppable, 180, restart, 86400, 900)
     shares = in_good_and_bad_weeks(job, tuple(rates), 1.1, 0.97, 0.99)
     assert min(shares.values()) >= 0
     assert sum(shares.values()) == pytest.approx(1, abs=1e-9)

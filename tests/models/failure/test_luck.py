@@ -5,9 +5,9 @@ import pytest
 from scipy import stats
 
 from clusterbook import load
+from clusterbook.cluster.luck import run_luck
 from clusterbook.models.failure.luck import Luck, chance_within, time_at, variance_of_spells, variance_of_stops
 from clusterbook.models.failure.runs import repeated
-from clusterbook.questions.shared.luck import run_luck
 from clusterbook.questions.simulate import kernel_inputs
 
 DAY = 86400.0

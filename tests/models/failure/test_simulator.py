@@ -8,13 +8,13 @@ from scipy import stats
 
 from clusterbook.models.failure import simulator
 from clusterbook.models.failure.bursts import Clustering
-from clusterbook.models.failure.recovery import BUILDING, DOMAIN, LOSSES, SOFTWARE, TRAY, Job, Tier
+from clusterbook.models.failure.recovery import BUILDING, DOMAIN, LOSSES, SOFTWARE, TRAY, RecoveryPlan, Tier
 from clusterbook.models.failure.simulator import DOMAIN_BACK, REDONE, RUN, TRAY_BACK, Pool
 from simpy_twin import Twin
 
 # A small, sickly cluster, in which every rule comes into play many times a day.
 TIERS = tuple(map(Tier._make, np.array([[TRAY, 300, 20, 10], [DOMAIN, 900, 350, 40], [BUILDING, 2700, 1000, 150.0]])))
-JOB = Job(270.0, 30.0, TIERS, 40.0, 120.0, (0.8, 0.8, 0.5, 0.0), 4.0, 1.0, 50.0, 400.0, 20_000.0, 600.0)
+JOB = RecoveryPlan(270.0, 30.0, TIERS, 40.0, 120.0, (0.8, 0.8, 0.5, 0.0), 4.0, 1.0, 50.0, 400.0, 20_000.0, 600.0)
 RATES = (4e-4, 8e-4, 2e-4, 4e-5)
 POOL = Pool(
     domains=12,

@@ -7,13 +7,20 @@ import pytest
 
 from clusterbook.models.fabric.collectives import Fabric
 from clusterbook.models.training.kernels import TILE, Gpu, layer_times, product_flops
-from clusterbook.models.training.layout import FULL, Job, Layout, activation_memory, layer_activations, state_memory
+from clusterbook.models.training.layout import (
+    FULL,
+    Layout,
+    Workload,
+    activation_memory,
+    layer_activations,
+    state_memory,
+)
 from clusterbook.models.training.step import Cluster, step_times
 from clusterbook.models.training.transformer import Transformer
 
 L, H, A, S, RATE = 96, 12288, 96, 2048, 1e14
 GPT = Transformer(L, H, 4 * H, False, A, A, H / A, 4 * H * H, 0, 0, 0, 0, 0, 0)  # with no vocabulary
-JOB = Job(GPT, S, "bf16", sequence_parallel=True, fused_attention=False, gradient_bytes=4)
+JOB = Workload(GPT, S, "bf16", sequence_parallel=True, fused_attention=False, gradient_bytes=4)
 ONE = Layout(1, 1, 1, 1, 1, interleave=1, microbatch=1, batch=1, recompute=0, sharding=0, crossing=0)
 FREE = Fabric(1e30, 1e30, 1e30, np.inf, (0, 0, 1e-30), "ring")
 IDEAL = Cluster(Gpu(RATE, RATE, RATE, 1e30, cores=0), FREE, 8, 1, layer_overlap=0, overlap=0, jitter=0)

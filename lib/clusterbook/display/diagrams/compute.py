@@ -1,9 +1,9 @@
 """Diagrams of one GPU, and of a model's layout over many."""
 
+from clusterbook.cluster.jobs import is_one_job
 from clusterbook.display.diagrams.facts import Facts, amount, counted, stated
 from clusterbook.display.diagrams.panel import INNER, MARGIN, PLAIN, STORE, WORK, Diagram, Panel, Part
 from clusterbook.display.diagrams.site import halls
-from clusterbook.questions.shared.jobs import is_one_job
 from clusterbook.scenario import Scenario
 
 MOST_STAGES = 8

@@ -2,6 +2,9 @@
 
 import math
 
+from clusterbook.cluster.jobs import job_sizes, largest_job
+from clusterbook.cluster.recovery import job
+from clusterbook.cluster.sizing import slice_gpus
 from clusterbook.display.diagrams.facts import Facts, amount, counted, stated
 from clusterbook.display.diagrams.panel import (
     GAP,
@@ -18,9 +21,6 @@ from clusterbook.display.diagrams.panel import (
     Panel,
     Part,
 )
-from clusterbook.questions.shared.jobs import job_sizes, largest_job
-from clusterbook.questions.shared.recovery import job
-from clusterbook.questions.shared.sizing import slice_gpus
 from clusterbook.scenario import Scenario
 
 DAY = 86_400

@@ -2,6 +2,7 @@
 
 import math
 
+from clusterbook.cluster.links import longest_spokes
 from clusterbook.display.diagrams.facts import Facts, amount, counted
 from clusterbook.display.diagrams.panel import (
     GAP,
@@ -18,7 +19,6 @@ from clusterbook.display.diagrams.panel import (
     Panel,
     Part,
 )
-from clusterbook.questions.shared.links import longest_spokes
 from clusterbook.scenario import Scenario
 
 MOST_BUILDINGS = 8

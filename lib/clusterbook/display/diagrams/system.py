@@ -1,19 +1,17 @@
 """The whole system in one diagram. Each part names the report that works it out."""
 
-import math
-
+from clusterbook.cluster.jobs import is_one_job
 from clusterbook.display.diagrams.facts import Facts, amount, counted, stated
 from clusterbook.display.diagrams.panel import GAP, LOST, PLAIN, SPARE, STORE, WORK, Diagram, Panel, Part
 from clusterbook.display.diagrams.reliability import active_in_a_domain
 from clusterbook.display.diagrams.site import halls
-from clusterbook.questions.shared.jobs import is_one_job
 from clusterbook.scenario import Scenario
 
 
 def system(s: Scenario) -> Diagram:
     site = Facts("site", s)
     size = f"{counted(site['gpus'], 'GPU')} in {counted(site['buildings'], 'building')}"
-    whole = "The system for one job" if is_one_job(s) and math.isnan(s["site.gpus"]) else "The system"
+    whole = "The system for one job" if is_one_job(s) and s.is_auto("site.gpus") else "The system"
     title = f"{whole}: {size}, drawing up to {site.text('site_power')}"
     return Diagram(title, [_machine(s, site), _job(s)])
 

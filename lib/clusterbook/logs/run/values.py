@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from clusterbook.cluster.goodput import job_goodput
+from clusterbook.cluster.recovery import stores
 from clusterbook.logs.result import Estimate, Fit
 from clusterbook.logs.run.account import Account
 from clusterbook.logs.run.restarts import resume_points
-from clusterbook.questions.shared.goodput import job_goodput
-from clusterbook.questions.shared.recovery import stores
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.units import fmt
 from clusterbook.tables.table import counted
@@ -151,7 +151,7 @@ def _progress_and_speed(fit: Fit, run: Account, base: Scenario, gpus: float, pau
     for key, value in {"job.batch": batch, "job.sequence": sequence}.items():
         if value >= 1 and sequence != 1:  # a table that counts only tokens has them as its batch
             fit.values[key] = Estimate(value, "as the log states")
-    assumed = [] if batch >= 1 or not math.isnan(base["job.batch"]) else ["job.batch"]
+    assumed = [] if batch >= 1 or not base.is_auto("job.batch") else ["job.batch"]
     assumed += [] if sequence >= 1 or base.entry("job.sequence").range is None else ["job.sequence"]
     sequence = sequence if sequence >= 1 else base["job.sequence"]
     batches = batches.fillna(base.unless_auto("job.batch", round(gpus * base["job.tokens_per_gpu"] / sequence) or 1))

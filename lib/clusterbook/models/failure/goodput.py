@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import special
 
-from clusterbook.models.failure.recovery import Job
+from clusterbook.models.failure.recovery import RecoveryPlan
 from clusterbook.models.quantities import TINY, Fraction, Number, PerSecond, Seconds
 
 Rates = tuple[PerSecond, ...]  # of interruptions, by reach
@@ -18,7 +18,7 @@ def best_interval(mtbi: Seconds, pause: Seconds) -> Seconds:
     return mtbi * (1 + special.lambertw(-np.exp(-1 - np.maximum(pause / mtbi, 1e-12))).real)
 
 
-def _time_out(job: Job, drops: PerSecond) -> Seconds:
+def _time_out(job: RecoveryPlan, drops: PerSecond) -> Seconds:
     """Wall time for which a dropped replica is out: its restart, then a catch-up that goes on only between stalls.
 
     Only replicas that are in can stall the job, so their share and this time are found together, by iteration.
@@ -31,13 +31,13 @@ def _time_out(job: Job, drops: PerSecond) -> Seconds:
     return time_out
 
 
-def _share_in(job: Job, drops: PerSecond, time_out: Seconds) -> Fraction:
+def _share_in(job: RecoveryPlan, drops: PerSecond, time_out: Seconds) -> Fraction:
     """Share of the replicas that train between stalls."""
     spared = np.exp(-drops / job.replicas * np.maximum(time_out - job.stall, 0))
     return np.maximum(spared, 1 - job.droppable / job.replicas)
 
 
-def replica_drops(job: Job, rates: Rates) -> tuple[Rates, Fraction, Fraction]:
+def replica_drops(job: RecoveryPlan, rates: Rates) -> tuple[Rates, Fraction, Fraction]:
     """The rates that still roll the job back, the share of time free of stalls, and the throughput between stalls.
 
     A replica is out if it had a fault within the rejoin time. One too many out rolls the job back and brings all
@@ -57,7 +57,7 @@ def replica_drops(job: Job, rates: Rates) -> tuple[Rates, Fraction, Fraction]:
     return rollbacks, np.maximum(np.exp(-drops * speed * job.stall), TINY), speed
 
 
-def tuned_interval(job: Job, rates: Rates, write: Seconds) -> Seconds:
+def tuned_interval(job: RecoveryPlan, rates: Rates, write: Seconds) -> Seconds:
     """Daly's best interval for the faults that roll the job back, but no shorter than the first store's `write`.
 
     It is max(`best_interval`, write - pause), at the running time between rollbacks (Daly 2006).
@@ -68,7 +68,7 @@ def tuned_interval(job: Job, rates: Rates, write: Seconds) -> Seconds:
     return np.maximum(best_interval(running_time_between, job.pause), drain)
 
 
-def kept_share(job: Job, rollbacks: Rates) -> Fraction:
+def kept_share(job: RecoveryPlan, rollbacks: Rates) -> Fraction:
     """Share of running time that no rollback undoes, at these rates for each second of running.
 
     One tier of period P and lag L keeps rP e^(-rL) / (e^(rP) - 1) at rate r. Each slower tier then meets only
@@ -89,7 +89,7 @@ def kept_share(job: Job, rollbacks: Rates) -> Fraction:
     return kept
 
 
-def recovery_time(job: Job, reach: int) -> Seconds:
+def recovery_time(job: RecoveryPlan, reach: int) -> Seconds:
     """From a rollback until training resumes, on the fastest tier that survives it, if no further fault strikes.
 
     It is detection + restart + that tier's load.
@@ -97,7 +97,7 @@ def recovery_time(job: Job, reach: int) -> Seconds:
     return job.detection + job.restart + next(tier.load for tier in job.tiers if tier.survives >= reach)
 
 
-def recovered_share(job: Job, rollbacks: Rates) -> Fraction:
+def recovered_share(job: RecoveryPlan, rollbacks: Rates) -> Fraction:
     """Share of time outside recoveries. Each starts afresh at any rollback, from the widest reach that it has met.
 
     Times are in mean gaps between rollbacks. Working down from the widest reach, `wider` is the chance that the next
@@ -114,7 +114,7 @@ def recovered_share(job: Job, rollbacks: Rates) -> Fraction:
     return 1 / (1 + beyond)
 
 
-def _spared_by_stops(job: Job, rollbacks: Rates, supplied: Fraction) -> Shares:
+def _spared_by_stops(job: RecoveryPlan, rollbacks: Rates, supplied: Fraction) -> Shares:
     """For each way of standing still, from the outside in, the share that it leaves of what reaches it.
 
     Any rollback starts a recovery afresh, so the job is more than t past the start of one for a share e^(-rt).
@@ -135,7 +135,7 @@ def _spared_by_stops(job: Job, rollbacks: Rates, supplied: Fraction) -> Shares:
     }
 
 
-def _while_running(job: Job, rollbacks: Rates, speed: Fraction) -> Shares:
+def _while_running(job: RecoveryPlan, rollbacks: Rates, speed: Fraction) -> Shares:
     """How running time divides, with rollbacks at these rates for each second of it."""
     rate = sum(rollbacks) + TINY
     with np.errstate(over="ignore", divide="ignore"):  # a pause comes only after an interval with no fault
@@ -152,7 +152,7 @@ def _while_running(job: Job, rollbacks: Rates, speed: Fraction) -> Shares:
     }
 
 
-def time_shares(job: Job, rates: Rates, supplied: Fraction = 1.0, size: Fraction = 1.0) -> Shares:
+def time_shares(job: RecoveryPlan, rates: Rates, supplied: Fraction = 1.0, size: Fraction = 1.0) -> Shares:
     """Goodput and each of the LOSSES, summing to one, with interruptions at these `rates` a second.
 
     The job has its hardware for a share `supplied` of the time, and then has a mean share `size` of its GPUs. With one
@@ -169,7 +169,9 @@ def time_shares(job: Job, rates: Rates, supplied: Fraction = 1.0, size: Fraction
     return shares
 
 
-def in_good_and_bad_weeks(job: Job, rates: Rates, spread: Number, supplied: Fraction, size: Fraction) -> Shares:
+def in_good_and_bad_weeks(
+    job: RecoveryPlan, rates: Rates, spread: Number, supplied: Fraction, size: Fraction
+) -> Shares:
     """`time_shares` averaged over a gamma multiplier on tray faults, of mean one and standard deviation `spread`.
 
     The multiplier is taken at its mean in each of 8 equally likely bands, and as lasting long enough to settle.

@@ -25,7 +25,7 @@ LOSSES = {
 }
 
 
-class Store(NamedTuple):
+class CheckpointStore(NamedTuple):
     """One place where checkpoints are kept, before the job's cadence is known."""
 
     survives: int  # the widest reach that leaves it intact
@@ -43,7 +43,7 @@ class Tier(NamedTuple):
     load: Seconds
 
 
-class Job(NamedTuple):
+class RecoveryPlan(NamedTuple):
     """How one job saves its work, and what a fault costs it."""
 
     interval: Seconds
@@ -75,7 +75,7 @@ def drained_tier(survives: int, wanted: Seconds, write: Seconds, load: Seconds, 
     return Tier(survives, np.maximum(wanted, busy_cycles * cycle), np.maximum(write - pause, 0), load)
 
 
-def with_checkpoints(job: Job, interval: Seconds, stores: list[Store]) -> Job:
+def with_checkpoints(job: RecoveryPlan, interval: Seconds, stores: list[CheckpointStore]) -> RecoveryPlan:
     """The job with a checkpoint after each `interval` of work, which each store takes as often as it can."""
     cycle = interval + job.pause
     tiers = tuple(drained_tier(*store, cycle, job.pause) for store in stores)

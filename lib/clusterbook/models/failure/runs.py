@@ -6,11 +6,11 @@ import numba
 import numpy as np
 from scipy import special
 
-from clusterbook.models.failure.recovery import Job
+from clusterbook.models.failure.recovery import RecoveryPlan
 from clusterbook.models.failure.simulator import RUN, Pool, simulate
 
 
-def repeated(plan: Job, pool: Pool, duration: float, count: int, seed: int) -> np.ndarray:
+def repeated(plan: RecoveryPlan, pool: Pool, duration: float, count: int, seed: int) -> np.ndarray:
     """So many runs of one job, each a RUN record. Run i draws from the seeds (seed, i), whatever the threads."""
     runs = np.zeros(count, RUN)
 
@@ -30,7 +30,7 @@ def repeated(plan: Job, pool: Pool, duration: float, count: int, seed: int) -> n
     return runs
 
 
-def most_events(plan: Job, pool: Pool, duration: float) -> float:
+def most_events(plan: RecoveryPlan, pool: Pool, duration: float) -> float:
     """A generous count for one run: every fault, the parts that it takes and their return, and what is scheduled."""
     parts = (0, pool.clustering.burst_size, 1, pool.domains / pool.buildings) if pool.least else (0, 0, 0, 0)
     faults = np.dot(pool.fault_rates, duration + np.multiply(parts, duration + np.array(pool.repairs)))

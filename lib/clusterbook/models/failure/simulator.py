@@ -11,7 +11,7 @@ import numpy as np
 
 from clusterbook.models.compiled import kernel
 from clusterbook.models.failure.bursts import Clustering
-from clusterbook.models.failure.recovery import BUILDING, LOSSES, SOFTWARE, TRAY, Job
+from clusterbook.models.failure.recovery import BUILDING, LOSSES, SOFTWARE, TRAY, RecoveryPlan
 
 ACTIVITIES = (*LOSSES, "training")
 CHECKPOINT, REDONE, DETECTION, RESTART, LOAD, STALL, DEGRADED, WAITING, MAINTENANCE = range(9)
@@ -67,14 +67,14 @@ class Pool(NamedTuple):
 
 
 @kernel
-def _worked(job: Job, clock: float) -> float:
+def _worked(job: RecoveryPlan, clock: float) -> float:
     """Seconds of work, as against pauses, on the job's clock."""
     cycles = np.floor(clock / (job.interval + job.pause))
     return min(clock - cycles * job.pause, (cycles + 1) * job.interval)
 
 
 @kernel
-def _train(job: Job, run: Any, seconds: float, speed: float) -> None:
+def _train(job: RecoveryPlan, run: Any, seconds: float, speed: float) -> None:
     """Run for so long at this share of full speed, taking every checkpoint that falls due."""
     start, end = run.clock, run.clock + seconds
     before, learning = _worked(job, start), speed * (1 - job.evaluation)
@@ -111,7 +111,7 @@ def _hold(pool: Pool, run: Any) -> int:
 
 
 @kernel
-def _activity(job: Job, pool: Pool, run: Any) -> tuple[int, float]:
+def _activity(job: RecoveryPlan, pool: Pool, run: Any) -> tuple[int, float]:
     """What the job is doing, and until when if nothing happens."""
     hold = _hold(pool, run)
     if hold != TRAINING:
@@ -125,7 +125,7 @@ def _activity(job: Job, pool: Pool, run: Any) -> tuple[int, float]:
 
 
 @kernel
-def _advance(job: Job, pool: Pool, run: Any, until: float, traced: bool) -> tuple[int, float]:
+def _advance(job: RecoveryPlan, pool: Pool, run: Any, until: float, traced: bool) -> tuple[int, float]:
     """Go on with one activity, no further than `until`. Gives the activity, and the speed of any training."""
     start = run.now
     activity, end = _activity(job, pool, run)
@@ -144,7 +144,7 @@ def _advance(job: Job, pool: Pool, run: Any, until: float, traced: bool) -> tupl
 
 
 @kernel
-def _roll_back(job: Job, run: Any, reach: int) -> None:
+def _roll_back(job: RecoveryPlan, run: Any, reach: int) -> None:
     """Start a recovery, from the newest checkpoint that survives every fault since the job last trained."""
     run.reach, best = max(run.reach, reach), -1
     for i, tier in enumerate(job.tiers):
@@ -159,7 +159,7 @@ def _roll_back(job: Job, run: Any, reach: int) -> None:
 
 
 @kernel
-def _stop_here(job: Job, run: Any) -> None:
+def _stop_here(job: RecoveryPlan, run: Any) -> None:
     """Keep all the work so far, and have the job start again from durable storage."""
     for i in range(len(job.tiers)):
         run.saved_clock[i], run.saved[i] = 0.0, run.progress
@@ -167,7 +167,9 @@ def _stop_here(job: Job, run: Any) -> None:
 
 
 @kernel
-def _interrupt(job: Job, run: Any, reach: int, replicas: np.ndarray, due: list, rng: np.random.Generator) -> None:
+def _interrupt(
+    job: RecoveryPlan, run: Any, reach: int, replicas: np.ndarray, due: list, rng: np.random.Generator
+) -> None:
     """Drop a replica if the job can. Otherwise roll back, and perhaps wait for a person."""
     run.interruptions += 1
     if job.droppable and rng.random() < job.absorbed[reach]:
@@ -187,7 +189,7 @@ def _interrupt(job: Job, run: Any, reach: int, replicas: np.ndarray, due: list, 
 
 
 @kernel
-def _rejoin(job: Job, pool: Pool, run: Any, replica: int, replicas: np.ndarray, due: list) -> None:
+def _rejoin(job: RecoveryPlan, pool: Pool, run: Any, replica: int, replicas: np.ndarray, due: list) -> None:
     """Bring in a replica that has restarted and caught up, or look at it again when it may have."""
     struck = replicas[replica, STRUCK]
     if struck <= run.rolled_back_at or run.now < struck + job.rejoin:  # it is in already, or was struck again
@@ -255,7 +257,7 @@ def _repair_sigma(pool: Pool) -> float:
 
 
 @kernel
-def _open(job: Job, pool: Pool, run: Any, down: np.ndarray, zones: np.ndarray, due: list, rng: Any) -> None:
+def _open(job: RecoveryPlan, pool: Pool, run: Any, down: np.ndarray, zones: np.ndarray, due: list, rng: Any) -> None:
     """Open the run on a job and a fleet long under way, with the recovery and the repairs that they have in hand."""
     rollbacks = np.array(pool.interruption_rates) * (1 - np.array(job.absorbed) * (job.droppable > 0))
     run.usable, run.rolled_back_at = pool.domains, -np.inf
@@ -286,7 +288,7 @@ def _draw_next_fault(run: Any, rng: np.random.Generator) -> None:
 
 
 @kernel
-def _fault(job: Job, pool: Pool, run: Any, down: Any, zones: Any, replicas: Any, due: list, rng: Any) -> None:
+def _fault(job: RecoveryPlan, pool: Pool, run: Any, down: Any, zones: Any, replicas: Any, due: list, rng: Any) -> None:
     """One fault, of a reach drawn by the rates. It interrupts the job if it falls on it, or leaves it short."""
     was_held = _hold(pool, run) != TRAINING
     reach, draw = SOFTWARE, rng.random() * _total_rate(run)
@@ -306,7 +308,7 @@ def _fault(job: Job, pool: Pool, run: Any, down: Any, zones: Any, replicas: Any,
 
 
 @kernel
-def _scheduled(job: Job, pool: Pool, run: Any, kind: int, due: list, rng: np.random.Generator) -> None:
+def _scheduled(job: RecoveryPlan, pool: Pool, run: Any, kind: int, due: list, rng: np.random.Generator) -> None:
     """A change of spell, or the start or end of a stop."""
     if kind == SPELL:
         spread = pool.clustering.bad_spread
@@ -332,7 +334,7 @@ def _scheduled(job: Job, pool: Pool, run: Any, kind: int, due: list, rng: np.ran
 
 
 @kernel
-def simulate(job: Job, pool: Pool, duration: float, run: Any, rng: np.random.Generator, traced: bool) -> tuple:
+def simulate(job: RecoveryPlan, pool: Pool, duration: float, run: Any, rng: np.random.Generator, traced: bool) -> tuple:
     """Fill in `run`, a zeroed RUN record, stopping early if another thread sets its `cancelled`.
 
     If `traced`, gives the timeline as (start, end, activity, speed, progress), the parts down and the events due.

@@ -11,7 +11,7 @@ import numpy as np
 from clusterbook.models.quantities import Fraction, Joules, Number, Seconds, Watts
 
 
-class Store(NamedTuple):
+class EnergyStore(NamedTuple):
     """Capacitors or batteries."""
 
     energy: Joules
@@ -41,16 +41,16 @@ def flattening_energy(drop: Watts, period: Seconds, duty: Fraction, jitter: Seco
     return drop * period * duty * (1 - duty) * part * (1 - part) / spread
 
 
-def flattening_store(drop: Watts, period: Seconds, duty: Fraction, jitter: Seconds) -> Store:
+def flattening_store(drop: Watts, period: Seconds, duty: Fraction, jitter: Seconds) -> EnergyStore:
     """That energy, with the power that it takes: the wave's greatest distance from its mean.
 
     The power is drop x max(most - d, d - least), for the shares of `computing_extremes`.
     """
     least, most = computing_extremes(period, duty, jitter)
-    return Store(flattening_energy(drop, period, duty, jitter), drop * np.maximum(most - duty, duty - least))
+    return EnergyStore(flattening_energy(drop, period, duty, jitter), drop * np.maximum(most - duty, duty - least))
 
 
-def swing_absorbed(stores: list[Store], needed: Store) -> Fraction:
+def swing_absorbed(stores: list[EnergyStore], needed: EnergyStore) -> Fraction:
     """Most of a swing that ideally controlled stores take: the sum of min(E / E needed, P / P needed), up to 1."""
     absorbed = 0.0
     for store in stores:
@@ -71,6 +71,6 @@ def smoothing_time(drop: Watts, jitter: Seconds, ramp_limit: Number, swing_limit
     return np.maximum(for_ramp, for_swing)
 
 
-def smoothing_store(drop: Watts, lag: Seconds, efficiency: Fraction) -> Store:
+def smoothing_store(drop: Watts, lag: Seconds, efficiency: Fraction) -> EnergyStore:
     """The store that gives this lag: the power `drop`, and the energy drop x lag, plus the loss on the way out."""
-    return Store(drop * lag / np.sqrt(efficiency), drop * (lag > 0), efficiency)
+    return EnergyStore(drop * lag / np.sqrt(efficiency), drop * (lag > 0), efficiency)

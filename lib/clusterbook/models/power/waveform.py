@@ -6,7 +6,7 @@ import numpy as np
 
 from clusterbook.models.power import kernels
 from clusterbook.models.power.budget import Budget, it_draw
-from clusterbook.models.power.swings import Store
+from clusterbook.models.power.swings import EnergyStore
 from clusterbook.models.quantities import Fraction, Seconds, Watts
 
 PERIOD_SPREAD = 0.1  # the other jobs' steps are up to this much longer or shorter, so that they drift
@@ -64,7 +64,12 @@ def curtailed(ceilings: np.ndarray, request: Watts, length: Seconds, time_step: 
 
 
 def through_stores(
-    load: np.ndarray, ceilings: np.ndarray, span: tuple[Watts, Watts], stores: list[Store], lag: Seconds, dt: Seconds
+    load: np.ndarray,
+    ceilings: np.ndarray,
+    span: tuple[Watts, Watts],
+    stores: list[EnergyStore],
+    lag: Seconds,
+    dt: Seconds,
 ) -> tuple[np.ndarray, np.ndarray]:
     """What the grid supplies to a load that stays within `span`, and a row of charge in joules for each store.
 

@@ -7,7 +7,7 @@ import numpy as np
 from clusterbook.models.quantities import Bytes, BytesPerSecond, Count, Seconds
 
 
-class Store(NamedTuple):
+class SharedStore(NamedTuple):
     """A store, and the hosts that use it all at once."""
 
     bandwidth: BytesPerSecond
@@ -29,7 +29,7 @@ def congested(in_flight: Bytes, bandwidth: BytesPerSecond, idle: Seconds, timeou
     return in_flight / (idle + queue) * -np.expm1(-timeout / queue)
 
 
-def burst_time(size: Bytes, store: Store) -> Seconds:
+def burst_time(size: Bytes, store: SharedStore) -> Seconds:
     """Time for all hosts together to move this much to a store, or from it, limited by the store or by their links.
 
     Hosts that adapt keep just enough in flight to fill the store, and never less than one request each. It is size /
@@ -43,7 +43,7 @@ def burst_time(size: Bytes, store: Store) -> Seconds:
     return size / np.minimum(from_store, store.hosts * store.host_bandwidth)
 
 
-def broadcast_time(size: Bytes, copies: Count, store: Store) -> Seconds:
+def broadcast_time(size: Bytes, copies: Count, store: SharedStore) -> Seconds:
     """Time to put several copies on the hosts, when they fetch one from the store and pass it on as peers.
 
     Each request's worth goes down a tree of its own, whose holders double at each level: log2(copies) hops on top of

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterbook.models.quantities import BytesPerSecond, Count, FlopsPerSecond, Fraction, Number, Seconds
-from clusterbook.models.training.layout import FULL, Job, Layout, microbatch_tokens, weights_held
+from clusterbook.models.training.layout import FULL, Layout, Workload, microbatch_tokens, weights_held
 
 TILE = 128 * 256  # results that one core computes at a time
 # Keys' worth of time that fused attention spends on each query besides: loading it, and masked work on the diagonal.
@@ -60,7 +60,7 @@ def product_flops(tokens: Count, inputs: Count, outputs: Count, cores: Count, ma
     return 2 * (work + idle * inputs), 2 * (2 * work + idle * (outputs + tokens / matrices))
 
 
-def layer_times(job: Job, layout: Layout, gpu: Gpu) -> dict[str, Seconds]:
+def layer_times(job: Workload, layout: Layout, gpu: Gpu) -> dict[str, Seconds]:
     """Forward, backward and any recomputation, by kind of work: FLOPs over their rate, and bytes over the bandwidth."""
     dense = _dense_products(job, layout)
     forwards = 1 + (layout.recompute == FULL)
@@ -73,7 +73,7 @@ def layer_times(job: Job, layout: Layout, gpu: Gpu) -> dict[str, Seconds]:
     }
 
 
-def expert_time(job: Job, layout: Layout, gpu: Gpu) -> Seconds:
+def expert_time(job: Workload, layout: Layout, gpu: Gpu) -> Seconds:
     """The routed experts' products in one layer, evenly loaded: FLOPs at a lower rate, and a cost for each expert.
 
     It is FLOPs / (matmul rate x efficiency) + experts on the GPU x the time of each. A dense model has none.
@@ -86,7 +86,7 @@ def expert_time(job: Job, layout: Layout, gpu: Gpu) -> Seconds:
     return flops / (gpu.matmul * gpu.expert_efficiency) + experts_called * gpu.expert_time
 
 
-def _routing_time(job: Job, layout: Layout, gpu: Gpu) -> Seconds:
+def _routing_time(job: Workload, layout: Layout, gpu: Gpu) -> Seconds:
     """Moving the routed tokens' bytes: sorting them by expert, the activation, and around the experts' products."""
     model = job.model
     if not np.any(model.experts):
@@ -99,7 +99,7 @@ def _routing_time(job: Job, layout: Layout, gpu: Gpu) -> Seconds:
     return (sorting + activation + around_products) / (gpu.bandwidth * gpu.routing_efficiency)
 
 
-def _dense_products(job: Job, layout: Layout) -> list[_Product]:
+def _dense_products(job: Workload, layout: Layout) -> list[_Product]:
     """The linear layers that every token passes through, as one GPU sees them."""
     model, tokens = job.model, microbatch_tokens(job, layout)
     hidden, gates = model.hidden, 1 + model.gated
@@ -114,7 +114,7 @@ def _dense_products(job: Job, layout: Layout) -> list[_Product]:
     ]
 
 
-def _expert_products(job: Job, layout: Layout) -> list[_Product]:
+def _expert_products(job: Workload, layout: Layout) -> list[_Product]:
     model = job.model
     routed = microbatch_tokens(job, layout) * model.active_experts / layout.tensor
     local_experts = np.maximum(model.experts / layout.expert, 1)
@@ -149,7 +149,7 @@ def _activation_bytes(elements: Count, gated: bool) -> _Passes:
     return _Passes(forward=(2 + 2 * gates) * elements, backward=(2 + 4 * gates) * elements)
 
 
-def _elementwise_bytes(job: Job, layout: Layout) -> _Passes:
+def _elementwise_bytes(job: Workload, layout: Layout) -> _Passes:
     """Norms and residuals, the activation, positions, and merging a split sequence."""
     model, tokens = job.model, microbatch_tokens(job, layout)
     stream = tokens * model.hidden / (layout.tensor if job.sequence_parallel else 1)
@@ -164,7 +164,7 @@ def _elementwise_bytes(job: Job, layout: Layout) -> _Passes:
     )
 
 
-def _attention_times(job: Job, layout: Layout, gpu: Gpu) -> _Passes:
+def _attention_times(job: Workload, layout: Layout, gpu: Gpu) -> _Passes:
     model = job.model
     queries = microbatch_tokens(job, layout) * model.heads / layout.tensor
     if job.fused_attention:  # masked scores are skipped; the backward pass has five products to the forward's two
@@ -178,7 +178,7 @@ def _attention_times(job: Job, layout: Layout, gpu: Gpu) -> _Passes:
     return _Passes(2 * product + 9 * byte_each, 4 * product + 11 * byte_each)
 
 
-def head_time(job: Job, layout: Layout, gpu: Gpu) -> Seconds:
+def head_time(job: Workload, layout: Layout, gpu: Gpu) -> Seconds:
     """The output layer, which stays in 16 bits, and the loss, which passes over every logit in 32.
 
     It is FLOPs / the 16-bit rate + (24 x tokens + 8 x width) x the GPU's share of the vocabulary / bandwidth.
@@ -190,7 +190,7 @@ def head_time(job: Job, layout: Layout, gpu: Gpu) -> Seconds:
     return flops / gpu.matmul_16 + moved / gpu.bandwidth
 
 
-def optimizer_time(job: Job, layout: Layout, gpu: Gpu) -> Seconds:
+def optimizer_time(job: Workload, layout: Layout, gpu: Gpu) -> Seconds:
     """Adam's update, once a step: 40 bytes moved for each weight that the GPU updates."""
     dense, experts, shard = weights_held(job.model, layout)
     updated = np.where(layout.sharding > 0, shard, dense + experts)

@@ -14,7 +14,7 @@ SELECTIVE, FULL = 1, 2
 OPTIMIZER_BYTES = 12  # a 32-bit weight and Adam's two moments
 
 
-class Job(NamedTuple):
+class Workload(NamedTuple):
     model: Transformer
     sequence: Count
     precision: str
@@ -63,7 +63,7 @@ class Layout(NamedTuple):
         return (self.sharding == FULL) & (self.pipeline == 1)
 
 
-def microbatch_tokens(job: Job, layout: Layout) -> Count:
+def microbatch_tokens(job: Workload, layout: Layout) -> Count:
     """Tokens of one microbatch that one GPU sees: sequences x their length / context parallelism."""
     return layout.microbatch * job.sequence / layout.context
 
@@ -84,7 +84,7 @@ def weights_held(model: Transformer, layout: Layout) -> tuple[Count, Count, Coun
     return dense / layout.tensor, experts / layout.expert, (dense + experts) / layout.stage_gpus
 
 
-def state_memory(job: Job, layout: Layout) -> Bytes:
+def state_memory(job: Workload, layout: Layout) -> Bytes:
     """Weights, gradients and optimiser state. Full sharding gathers one layer at a time, or a whole stage.
 
     With the optimiser sharded d ways, a weight takes 6 + 12 / d bytes with 32-bit gradients, and 4 + 16 / d with
@@ -100,7 +100,7 @@ def state_memory(job: Job, layout: Layout) -> Bytes:
     return (2 + job.gradient_bytes) * working + (OPTIMIZER_BYTES + gradient_copy) * updated
 
 
-def layer_activations(job: Job, tensor: Count, keeps_scores: Number) -> Bytes:
+def layer_activations(job: Workload, tensor: Count, keeps_scores: Number) -> Bytes:
     """What one layer keeps of one token for the backward pass (after Korthikanti et al. 2022, section 4)."""
     model = job.model
     operand = 2 if job.precision in ("fp16", "bf16") else 1
@@ -112,7 +112,7 @@ def layer_activations(job: Job, tensor: Count, keeps_scores: Number) -> Bytes:
     return norms + (attention + ffn + operand * model.routes * model.hidden + scores) / tensor
 
 
-def activation_memory(job: Job, layout: Layout) -> Bytes:
+def activation_memory(job: Workload, layout: Layout) -> Bytes:
     """Activations on the fullest stage: the first, with most microbatches in flight, or the last, with the logits.
 
     The first holds p microbatches, or p + (p - 1) / v with v chunks a stage (Korthikanti et al. 2022, section 4.2).

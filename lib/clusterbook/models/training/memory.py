@@ -3,12 +3,12 @@
 import numpy as np
 
 from clusterbook.models.quantities import Bytes, Fraction
-from clusterbook.models.training.layout import Job, Layout, activation_memory, state_memory
+from clusterbook.models.training.layout import Layout, Workload, activation_memory, state_memory
 
 REAL_CAPACITY = 81_559 * 2**20 / 80e9  # what an "80 GB" H100 shows, over its name
 
 
-def buffer_memory(job: Job, layout: Layout) -> Bytes:
+def buffer_memory(job: Workload, layout: Layout) -> Bytes:
     """Scratch space for the gradients of one layer and of the output layer, in 16 bits, before they are added up.
 
     It is 2 bytes x ((a layer's dense weights + one embedding) / tensor + one expert).
@@ -18,7 +18,7 @@ def buffer_memory(job: Job, layout: Layout) -> Bytes:
     return 2 * ((model.dense_weights + model.embedding_weights) / layout.tensor + one_expert)
 
 
-def peak_memory(job: Job, layout: Layout) -> Bytes:
+def peak_memory(job: Workload, layout: Layout) -> Bytes:
     """State + activations and logits + buffers on the fullest GPU, as the allocator counts them."""
     return state_memory(job, layout) + buffer_memory(job, layout) + activation_memory(job, layout)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from clusterbook.models.quantities import Count, Seconds
 from clusterbook.models.training.cluster import Cluster, Spans, exposed, transfer_time
-from clusterbook.models.training.layout import Job, Layout
+from clusterbook.models.training.layout import Layout, Workload
 from clusterbook.models.training.traffic import stream_bytes
 
 
@@ -34,7 +34,7 @@ def least_filling(layout: Layout, layers: Count, layer: Seconds, most_chunks: Co
     return ((layout.pipeline - busy_stages) * layers + (busy_stages - 1) * smallest_chunk) * layer
 
 
-def sending_time(job: Job, layout: Layout, cluster: Cluster, span: Spans, stage: Seconds) -> Seconds:
+def sending_time(job: Workload, layout: Layout, cluster: Cluster, span: Spans, stage: Seconds) -> Seconds:
     """Exposed traffic between stages in one step: one trip down the pipeline and back, and each microbatch's sends.
 
     Under plain 1F1B a stage cannot go on until a gradient returns, so the two stages beside the slowest link pay its

@@ -6,25 +6,13 @@ from clusterbook.models.quantities import Count, Fraction, Seconds
 from clusterbook.models.training import traffic
 from clusterbook.models.training.cluster import Cluster, Spans, exposed, spans
 from clusterbook.models.training.kernels import expert_time, head_time, layer_times, optimizer_time
-from clusterbook.models.training.layout import FULL, Job, Layout
+from clusterbook.models.training.layout import FULL, Layout, Workload
 from clusterbook.models.training.pipeline import filling_time, least_filling, sending_time, slowest_stage
-
-__all__ = [
-    "Cluster",
-    "exposed",
-    "gradient_time",
-    "host_wait",
-    "layer_parts",
-    "least_step",
-    "step_times",
-    "straggler_share",
-    "whole_step",
-]
 
 DISPATCH_HIDDEN = 0.5  # only the backward pass has other work, the weights' gradients, to hide a dispatch behind
 
 
-def step_times(job: Job, layout: Layout, cluster: Cluster) -> dict[str, Seconds]:
+def step_times(job: Workload, layout: Layout, cluster: Cluster) -> dict[str, Seconds]:
     """Seconds in each part of a step, for the mean GPU. Their sum is the step.
 
     step = microbatches x slowest stage + filling + exposed sends + exposed gradients + optimiser + stragglers
@@ -51,12 +39,12 @@ def step_times(job: Job, layout: Layout, cluster: Cluster) -> dict[str, Seconds]
     return times
 
 
-def whole_step(job: Job, layout: Layout, cluster: Cluster) -> Seconds:
+def whole_step(job: Workload, layout: Layout, cluster: Cluster) -> Seconds:
     """The sum of `step_times`, with the layout's GPUs spread over as few buildings as hold them."""
     return sum(step_times(job, layout, cluster.holding(layout.gpus)).values())
 
 
-def least_step(job: Job, layout: Layout, cluster: Cluster, most_chunks: Count) -> Seconds:
+def least_step(job: Workload, layout: Layout, cluster: Cluster, most_chunks: Count) -> Seconds:
     """A floor under the step of a layout that has no interleave, for every interleave up to `most_chunks`.
 
     It has the sends of one chunk a stage, and the bubble and the gradients' overlap of the most.
@@ -75,7 +63,7 @@ def least_step(job: Job, layout: Layout, cluster: Cluster, most_chunks: Count) -
     return working + least_filling(layout, layers, layer, most_chunks) + sending + gradients + fixed
 
 
-def layer_parts(job: Job, layout: Layout, cluster: Cluster, span: Spans) -> dict[str, Seconds]:
+def layer_parts(job: Workload, layout: Layout, cluster: Cluster, span: Spans) -> dict[str, Seconds]:
     """One microbatch in one layer, forward and backward: its kernels, and the waits that they do not hide.
 
     Tensor traffic hides behind products, and only inside a domain. Experts' traffic hides behind the products that
@@ -98,7 +86,7 @@ def layer_parts(job: Job, layout: Layout, cluster: Cluster, span: Spans) -> dict
     return parts
 
 
-def host_wait(job: Job, layout: Layout, cluster: Cluster, computing: Seconds) -> Seconds:
+def host_wait(job: Workload, layout: Layout, cluster: Cluster, computing: Seconds) -> Seconds:
     """A GPU's wait in one layer for its host to launch kernels: (launching^4 + computing^4)^(1/4) - computing.
 
     The host runs ahead of long kernels and falls behind short ones, so the layer takes a soft maximum of the two.
@@ -109,7 +97,7 @@ def host_wait(job: Job, layout: Layout, cluster: Cluster, computing: Seconds) ->
     return np.maximum(together - computing, 0)
 
 
-def _busiest_experts_wait(job: Job, layout: Layout, cluster: Cluster) -> Seconds:
+def _busiest_experts_wait(job: Workload, layout: Layout, cluster: Cluster) -> Seconds:
     """The busiest of e GPUs with n experts each is sqrt(2 ln e / n) standard deviations of an expert's load over."""
     if not np.any(job.model.experts):
         return 0.0
@@ -118,7 +106,7 @@ def _busiest_experts_wait(job: Job, layout: Layout, cluster: Cluster) -> Seconds
     return excess * expert_time(job, layout, cluster.gpu)
 
 
-def gradient_time(job: Job, layout: Layout, cluster: Cluster, span: Spans, pace: Seconds) -> Seconds:
+def gradient_time(job: Workload, layout: Layout, cluster: Cluster, span: Spans, pace: Seconds) -> Seconds:
     """The exposed part of summing the gradients, which go out a chunk of a pipeline, or else a layer, at a time.
 
     Only the last microbatches are left to hide them behind, each of which takes `pace`. The last bucket is never

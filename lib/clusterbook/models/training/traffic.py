@@ -6,7 +6,7 @@ import numpy as np
 
 from clusterbook.models.quantities import Bytes, Count, Seconds
 from clusterbook.models.training.cluster import Cluster, Spans, transfer_time
-from clusterbook.models.training.layout import Job, Layout, microbatch_tokens, weights_held
+from clusterbook.models.training.layout import Layout, Workload, microbatch_tokens, weights_held
 
 
 class _Copies(NamedTuple):
@@ -18,12 +18,12 @@ class _Copies(NamedTuple):
     buildings: Count
 
 
-def stream_bytes(job: Job, layout: Layout) -> Bytes:
+def stream_bytes(job: Workload, layout: Layout) -> Bytes:
     """One microbatch of the residual stream, in 16 bits: 2 x tokens x width."""
     return 2 * microbatch_tokens(job, layout) * job.model.hidden
 
 
-def tensor_traffic(job: Job, layout: Layout, cluster: Cluster, span: Spans) -> Seconds:
+def tensor_traffic(job: Workload, layout: Layout, cluster: Cluster, span: Spans) -> Seconds:
     """One layer and microbatch: in each pass, attention and the feed-forward network each sum the stream.
 
     That is 2 x passes all-reduces of `stream_bytes`, or a gather and a scatter for each (Korthikanti et al. 2022).
@@ -36,7 +36,7 @@ def tensor_traffic(job: Job, layout: Layout, cluster: Cluster, span: Spans) -> S
     return 2 * layout.passes * summing
 
 
-def context_traffic(job: Job, layout: Layout, cluster: Cluster, span: Spans) -> Seconds:
+def context_traffic(job: Workload, layout: Layout, cluster: Cluster, span: Spans) -> Seconds:
     """One layer and microbatch: each pass gathers the whole sequence's keys and values, and their gradients return.
 
     That is passes + 1 all-gathers of 4 bytes x tokens x key-value heads x head size / tensor.
@@ -47,7 +47,7 @@ def context_traffic(job: Job, layout: Layout, cluster: Cluster, span: Spans) -> 
     return (layout.passes + 1) * gathering
 
 
-def expert_traffic(job: Job, layout: Layout, cluster: Cluster, span: Spans) -> Seconds:
+def expert_traffic(job: Workload, layout: Layout, cluster: Cluster, span: Spans) -> Seconds:
     """One layer and microbatch: in each pass, a copy of each token goes to each of its experts and comes back.
 
     A token's k copies reach D (1 - (1 - 1/D)^k) of D domains. A dispatcher that merges them sends only that many over
@@ -68,7 +68,7 @@ def expert_traffic(job: Job, layout: Layout, cluster: Cluster, span: Spans) -> S
     return 2 * layout.passes * model.expert_share * one_way
 
 
-def sharding_traffic(job: Job, layout: Layout, cluster: Cluster, span: Spans) -> Seconds:
+def sharding_traffic(job: Workload, layout: Layout, cluster: Cluster, span: Spans) -> Seconds:
     """One layer and microbatch under full sharding: two gathers of its weights and a scatter of its gradients.
 
     They stay inside each building (hybrid sharding, Zhao et al. 2023).
@@ -85,7 +85,7 @@ def sharding_traffic(job: Job, layout: Layout, cluster: Cluster, span: Spans) ->
     return layout.regathers * total
 
 
-def gradient_bucket(job: Job, layout: Layout, cluster: Cluster, span: Spans, buckets: Count) -> Seconds:
+def gradient_bucket(job: Workload, layout: Layout, cluster: Cluster, span: Spans, buckets: Count) -> Seconds:
     """One of the equal buckets in which replicas sum their gradients, once a step.
 
     With a sharded optimiser, what comes back is the weights, in 16 bits. A layout that regathers has only the sum
@@ -100,7 +100,7 @@ def gradient_bucket(job: Job, layout: Layout, cluster: Cluster, span: Spans, buc
     return total
 
 
-def _copies(job: Job, layout: Layout, span: Spans) -> list[_Copies]:
+def _copies(job: Workload, layout: Layout, span: Spans) -> list[_Copies]:
     """Those of the dense weights, and those of the experts if there are any."""
     dense, experts, _ = weights_held(job.model, layout)
     found = [_Copies(dense, layout.data * layout.context, layout.tensor, span.stage / span.tensor)]

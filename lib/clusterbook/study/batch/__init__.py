@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from clusterbook.study.batch import store
-from clusterbook.study.batch.job import Job, Outcomes, Pool
 from clusterbook.study.batch.local import on_processes, one_by_one
 from clusterbook.study.batch.remote import on_dask
 from clusterbook.study.batch.store import code_digest
+from clusterbook.study.batch.task import Outcomes, Pool, Task
 
-__all__ = ["Job", "Outcomes", "Pool", "code_digest", "one_by_one", "run_batch"]
+__all__ = ["Outcomes", "Pool", "Task", "code_digest", "one_by_one", "run_batch"]
 
 
-def run_batch(jobs: Sequence[Job], pool: Pool, locally: Callable[..., Outcomes] | None = None) -> Outcomes:
+def run_batch(jobs: Sequence[Task], pool: Pool, locally: Callable[..., Outcomes] | None = None) -> Outcomes:
     """Each job's index with its result or error, as it finishes.
 
     Results are kept on disk until the whole batch has succeeded, so a rerun does only what is missing.

@@ -7,17 +7,17 @@ from collections.abc import Sequence
 from concurrent.futures import as_completed
 
 from clusterbook.errors import RunError
-from clusterbook.study.batch.job import Job, Outcomes, Pool
+from clusterbook.study.batch.task import Outcomes, Pool, Task
 
 PARENT_CHECK_SECONDS = 0.5
 
 
-def one_by_one(jobs: Sequence[Job], pool: Pool) -> Outcomes:
+def one_by_one(jobs: Sequence[Task], pool: Pool) -> Outcomes:
     for index, job in enumerate(jobs):
         yield index, job.attempt()
 
 
-def on_processes(jobs: Sequence[Job], pool: Pool) -> Outcomes:
+def on_processes(jobs: Sequence[Task], pool: Pool) -> Outcomes:
     workers = pool.size(len(jobs))
     if workers == 1:
         yield from one_by_one(jobs, pool)

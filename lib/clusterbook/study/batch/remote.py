@@ -14,8 +14,8 @@ from typing import Any
 
 from clusterbook.errors import InputError, RunError
 from clusterbook.files import write_whole
-from clusterbook.study.batch.job import Job, Outcomes, Pool
 from clusterbook.study.batch.store import code_digest
+from clusterbook.study.batch.task import Outcomes, Pool, Task
 
 CONNECT_SECONDS = 15
 REPLY_SECONDS = 60  # a scheduler that is silent for this long counts as lost
@@ -25,7 +25,7 @@ CHECK_SECONDS = 1.0
 RESUME = "Finished cases are kept: run the same command again"
 
 
-def on_dask(jobs: Sequence[Job], pool: Pool) -> Outcomes:
+def on_dask(jobs: Sequence[Task], pool: Pool) -> Outcomes:
     """A lost scheduler, or the loss of every worker, ends the batch with one RunError."""
     if not jobs:
         return
@@ -94,7 +94,7 @@ def _wait_for_first_worker(client: Any, address: str) -> None:
         time.sleep(CHECK_SECONDS)
 
 
-def _submit(client: Any, jobs: Sequence[Job]) -> dict[Any, int]:
+def _submit(client: Any, jobs: Sequence[Task]) -> dict[Any, int]:
     """Each job's future, with its index. A file is sent once, however many jobs name it."""
     paths = {path for job in jobs for path in job.files().values()}
     contents = {path: client.submit(bytes, path.read_bytes()) for path in paths}
@@ -133,7 +133,7 @@ def attempt_remotely(pickled: bytes, code: str, files: dict[tuple[str, int], byt
     """What a worker runs. A job brings the files that its scenario names."""
     if code != code_digest():
         return RunError("a Dask worker has another version of Clusterbook. Install the same one everywhere.")
-    job: Job = pickle.loads(pickled)
+    job: Task = pickle.loads(pickled)
     with tempfile.TemporaryDirectory() as folder:
         entries = dict(job.scenario.entries)
         for (key, place), data in files.items():

@@ -12,7 +12,7 @@ from typing import Any
 from clusterbook import workbook
 from clusterbook.errors import InputError
 from clusterbook.files import write_whole
-from clusterbook.study.batch.job import Job
+from clusterbook.study.batch.task import Task
 
 NUMERICAL_LIBRARIES = ("numpy", "scipy", "numba", "pandas")
 MISSING = object()
@@ -36,7 +36,7 @@ def forget(paths: Iterable[Path]) -> None:
             path.unlink()
 
 
-def paths_for(jobs: Sequence[Job]) -> list[Path]:
+def paths_for(jobs: Sequence[Task]) -> list[Path]:
     """Where each job's result is kept."""
     catalogue = sorted((workbook.home() / "params/catalog").rglob("*.yaml"))
     common = [code_digest(), *map(_file_digest, catalogue), *map(version, NUMERICAL_LIBRARIES)]
@@ -64,7 +64,7 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "clusterbook"
 
 
-def _identity(job: Job) -> list[Any]:
+def _identity(job: Task) -> list[Any]:
     """All that a job is, but for the lines on which its values were written."""
     entries = job.scenario.entries.values()
     values = [pickle.dumps(entry.value) for entry in entries]  # repr would abridge an array

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from clusterbook import workbook
 from clusterbook.errors import InputError, suggest
-from clusterbook.models.training.many import same_scouts
+from clusterbook.layouts.many import same_scouts
 from clusterbook.questions import as_scenario
 from clusterbook.scenario import Scenario
 from clusterbook.study.inference.kept import read_kept

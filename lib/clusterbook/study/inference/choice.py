@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clusterbook.models.training.many import same_scouts
+from clusterbook.layouts.many import same_scouts
 from clusterbook.scenario import Scenario, schema
 from clusterbook.scenario.units import parse
 from clusterbook.study.inference.conditioning import Conditioned

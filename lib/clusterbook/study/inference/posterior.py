@@ -13,7 +13,7 @@ import xarray as xr
 from scipy import stats
 
 from clusterbook.errors import InputError
-from clusterbook.models.training.many import same_scouts
+from clusterbook.layouts.many import same_scouts
 from clusterbook.scenario import Scenario, schema
 from clusterbook.scenario.units import fmt
 from clusterbook.study.inference.choice import all_hold, consistent_values, rounded

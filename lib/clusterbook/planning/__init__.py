@@ -1,0 +1,1 @@
+"""Decisions: the reserve to hold, the job to order, and the change that pays."""

@@ -1,0 +1,151 @@
+"""One platform's answer: the job, what it takes and costs, and a few sentences about it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from clusterbook.cluster.job import PEAKS
+from clusterbook.models.quantities import Seconds
+from clusterbook.planning.sizing.candidates import Candidate
+from clusterbook.planning.sizing.remedies import WHY, Change, changes, what_binds
+from clusterbook.planning.sizing.sizer import Sized, Sizer
+from clusterbook.planning.sizing.trials import MOST_GPUS
+from clusterbook.questions import cluster, pool
+from clusterbook.scenario import Scenario, fmt
+from clusterbook.scenario.caveats import take_notes
+
+FROM_CLUSTER = ("time_to_train", "site_power", "capex", "cost", "goodput", "mfu")
+
+
+@dataclass(frozen=True)
+class Design:
+    """The smallest job that meets the deadline, or else the fastest. If no job can run, its figures are None."""
+
+    platform: str
+    reachable: bool
+    binds: str  # in reach, the largest loss, as in `cluster`; otherwise what keeps the deadline out of reach
+    summary: str
+    values: dict[str, Any]  # laid over the scenario, they make `cluster` give these figures
+    gpus: int | None = None
+    gpus_provisioned: int | None = None
+    racks: int | None = None
+    time_to_train: float | None = None  # the central estimate
+    site_power: float | None = None
+    capex: float | None = None
+    cost: float | None = None
+    goodput: float | None = None
+    mfu: float | None = None
+    chance: float | None = None  # of being on time
+    time_low: float | None = None  # the 90% interval of the time to train; None for an end that is never reached
+    time_high: float | None = None
+    earliest: float | None = None  # out of reach, the shortest deadline that can be met
+    changes: list[dict[str, Any]] = field(default_factory=list)  # each meets the deadline; the smallest is first
+    warnings: list[str] = field(default_factory=list)
+
+
+def design(candidate: Candidate, sizer: Sizer, deadline: Seconds) -> Design:
+    s = sizer.scenario
+    if not s[PEAKS[s["job.precision"]]]:
+        return _lacks_precision(candidate, s, deadline)
+    found = sizer.size(deadline)
+    if not np.isfinite(sizer.size_centrally(deadline).time):
+        return _cannot_run(candidate, sizer, deadline)
+
+    figures, largest_loss, doubts = _figures(sizer, found.gpus, deadline)
+    figures |= {"values": candidate.values | {"job.gpus": found.gpus}, "warnings": candidate.notes + doubts}
+    if found.in_time:
+        return Design(candidate.platform, True, largest_loss, _in_reach(figures), **figures)
+    binds = what_binds(sizer, found)
+    remedies = changes(sizer, found, binds, deadline)
+    summary = f"{_out_of_reach(found, binds, sizer.confidence)} {_said(remedies)}"
+    figures |= {"earliest": _finite(found.time), "changes": _as_values(remedies)}
+    return Design(candidate.platform, False, binds, summary, **figures)
+
+
+def _figures(sizer: Sizer, gpus: int, deadline: Seconds) -> tuple[dict[str, Any], str, list[str]]:
+    """The figures of a job, its largest loss, and the doubts about it."""
+    s = sizer.with_gpus(gpus)
+    answer, notes = take_notes(cluster.answer, s)
+    order, odds = pool.answer(s), sizer.odds(gpus)
+    doubts = [doubt.text for doubt in notes.doubts.values()]
+    if order["availability"] < s["spares.target"] and 1 - answer["goodput"] > 0.25:
+        doubts.append(
+            f"With a reserve of {s.text('spares.reserve')}, the job has all its GPUs for only "
+            f"{fmt(order['availability'], 'fraction')} of the time. `plan` finds the reserve that it needs."
+        )
+    figures = {name: float(answer[name]) for name in FROM_CLUSTER} | {
+        "gpus": gpus,
+        "gpus_provisioned": int(answer["gpus_provisioned"]),
+        "racks": int(order["racks"]),
+        "chance": odds.chance(deadline),
+        "time_low": _finite(odds.time(0.05)),
+        "time_high": _finite(odds.time(0.95)),
+    }
+    return figures, str(answer["binds"]), doubts
+
+
+def _lacks_precision(candidate: Candidate, s: Scenario, deadline: Seconds) -> Design:
+    summary, remedies = f"It has no {s['job.precision']} units.", []
+    precision = "fp8" if s["hardware.flops_fp8"] else "bf16"
+    found = Sizer(s.with_values({"job.precision": precision})).size(deadline)
+    if found.in_time:
+        summary += f" In {precision}, {fmt(found.gpus, 'count')} GPUs would meet the deadline."
+        remedies = [{"job.precision": precision, "job.gpus": found.gpus}]
+    else:
+        summary += f" In {precision}, its earliest finish would be {fmt(found.time, 's')}."
+    return Design(candidate.platform, False, "precision", summary, candidate.values, changes=remedies)
+
+
+def _cannot_run(candidate: Candidate, sizer: Sizer, deadline: Seconds) -> Design:
+    """No job of any size ends: none fits in memory, or the ceiling leaves nothing for work."""
+    s, trials = sizer.scenario, sizer.central.tried
+    fitting = [int(sizer.sizes[position]) for position, trial in trials.items() if trial.fits]
+    if fitting:
+        smallest = Sized(min(fitting), np.inf, False)
+        binds = "power ceiling" if trials[min(at for at in trials if trials[at].fits)].kept == 0 else "faults"
+        remedies = changes(sizer, smallest, binds, deadline)
+        summary = f"No job that fits in memory ever ends, because {WHY[binds]}. {_said(remedies)}"
+        return Design(candidate.platform, False, binds, summary, candidate.values, changes=_as_values(remedies))
+    refusal = trials[max(trials)].refusal
+    if refusal and "optimiser state" not in str(refusal):
+        raise refusal
+    summary = (
+        f"The job does not fit in its {s.text('hardware.memory')} at any size up to {MOST_GPUS:,} GPUs. "
+        "Leave the layout on auto, or shorten job.sequence."
+    )
+    return Design(candidate.platform, False, "memory", summary, candidate.values)
+
+
+def _in_reach(figures: dict[str, Any]) -> str:
+    racks = "1 rack" if figures["racks"] == 1 else f"{figures['racks']:,} racks"
+    return (
+        f"{figures['gpus']:,} GPUs finish in {fmt(figures['time_to_train'], 's')}, and are on time with a chance of "
+        f"{figures['chance']:.0%}. Install {figures['gpus_provisioned']:,} in {racks}, "
+        f"for {fmt(figures['capex'], 'USD')} and {fmt(figures['site_power'], 'W')}."
+    )
+
+
+def _out_of_reach(fastest: Sized, binds: str, confidence: float | None) -> str:
+    sure = "" if confidence is None else f" at {fmt(confidence, 'fraction')} confidence"
+    if np.isinf(fastest.time):
+        return f"No date can be met{sure}, since too many draws of the inputs never finish."
+    return (
+        f"Out of reach, because {WHY[binds]}. "
+        f"The earliest finish{sure} is {fmt(fastest.time, 's')}, on {fastest.gpus:,} GPUs."
+    )
+
+
+def _said(remedies: list[Change]) -> str:
+    if not remedies:
+        return "No single change that was tried meets the deadline."
+    options = [f"{change.key} to {change.value} (on {change.gpus:,} GPUs)" for change in remedies]
+    return f"To meet the deadline, set {', or '.join(options)}."
+
+
+def _as_values(remedies: list[Change]) -> list[dict[str, Any]]:
+    return [{change.key: change.value, "job.gpus": change.gpus} for change in remedies]
+
+
+def _finite(seconds: Seconds) -> float | None:
+    return float(seconds) if np.isfinite(seconds) else None

@@ -1,0 +1,157 @@
+"""For a deadline that is out of reach: what binds, and the smallest changes that would meet it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from clusterbook.cluster.run import training_run
+from clusterbook.errors import InputError
+from clusterbook.models.quantities import TINY, Seconds
+from clusterbook.models.training.waterfall import time_to_train
+from clusterbook.planning.sizing.odds import odds, uncertain
+from clusterbook.planning.sizing.sizer import Sized, Sizer
+from clusterbook.scenario import Scenario, fmt, schema
+
+WHY = {  # a larger job is no faster
+    "power ceiling": "the power that the site may draw is used up",
+    "batch": "the stated batch leaves more GPUs too little work",
+    "faults": "a larger job loses more to faults and checkpoints than it gains",
+    "storage": "a larger job waits longer for its data",
+    "network": "a larger job loses more to traffic and waiting than it gains",
+    "size": "no larger job is considered",
+}
+LEVERS = {  # the keys that ease each, and whether they must rise (1) or fall (-1)
+    "power ceiling": {"power.ceiling": 1, "site.feed": 1},
+    "batch": {"job.batch": 1},
+    "faults": {"failures.mtbi": 1, "spares.reserve": 1},
+    "storage": {"storage.bandwidth": 1},
+    "network": {"fabric.oversubscription": -1, "job.tokens_per_gpu": 1},
+    "size": {},
+}
+RESHAPING = ("job.batch", "job.tokens_per_gpu", "fabric.oversubscription")  # each value needs new layouts
+DOUBLINGS = 2.0 ** np.arange(1, 7)
+FACTORS = 2 ** np.array([0.125, 0.25, 0.5, 1, 2, 3, 4, 6, 8, 12, 20])
+
+
+class Change(NamedTuple):
+    """One value with which a job of `gpus` meets the deadline."""
+
+    key: str
+    value: str
+    factor: float  # by which it rises or falls
+    gpus: int
+
+
+def what_binds(sizer: Sizer, fastest: Sized) -> str:
+    """The loss that grows most from the fastest job to one of twice its size."""
+    s = sizer.scenario
+    if fastest.gpus == sizer.sizes[-1]:
+        return "size" if s.is_auto("job.batch") else "batch"
+    kept = training_run(s.with_si({"job.gpus": sizer.at_least(fastest.gpus * np.array([1, 2]))})).kept
+    shares = {
+        "power ceiling": kept["power"],
+        "faults": kept["downtime"],
+        "storage": kept["data"],
+        "network" if s.is_auto("job.batch") else "batch": kept["network"] * kept["bubbles"] * kept["kernels"],
+    }
+    pairs = {name: np.broadcast_to(share, 2) for name, share in shares.items()}
+    return min(pairs, key=lambda name: pairs[name][1] / (pairs[name][0] + TINY))
+
+
+def changes(sizer: Sizer, fastest: Sized, binds: str, deadline: Seconds) -> list[Change]:
+    """Each single change that meets the deadline, the smallest factor first. Fewer tokens are tried too."""
+    s = sizer.scenario
+    levers = {key: way for key, way in LEVERS[binds].items() if 0 < s[key] < np.inf}
+    if np.isfinite(sizer.size_centrally(deadline).time):
+        levers["job.tokens"] = -1
+    found = [_confirmed_change(sizer, fastest, key, way, deadline) for key, way in levers.items()]
+    return sorted((change for change in found if change), key=lambda change: change.factor)
+
+
+def _confirmed_change(sizer: Sizer, fastest: Sized, key: str, way: int, deadline: Seconds) -> Change | None:
+    """At a confidence, aim the central estimate ever earlier, until the draws confirm the change."""
+    central = float(_times(sizer.with_gpus(fastest.gpus)))
+    aim = deadline * central / fastest.time if key == "job.tokens" and np.isfinite(fastest.time) else deadline
+    fastest = fastest._replace(time=central)
+    for _ in range(3):
+        change = _least_change(sizer, fastest, key, way, aim)
+        if change is None or sizer.confidence is None:
+            return change
+        changed = sizer.with_gpus(change.gpus).with_values({key: change.value})
+        time = odds(changed, uncertain(changed)).time(sizer.confidence)
+        if time <= deadline:
+            return change
+        aim = 0.99 * float(_times(changed)) * deadline / time
+    return None
+
+
+def _least_change(sizer: Sizer, fastest: Sized, key: str, way: int, deadline: Seconds) -> Change | None:
+    """The first of some factors to meet the deadline, and then the first of those between it and the one before."""
+    s = sizer.scenario
+    if key == "job.tokens":
+        enough = max(float(_times(sizer.with_gpus(fastest.gpus))) / deadline, 1)
+        return _first_to_meet(s, key, way, enough * np.geomspace(1, 1.5, 40), np.array([fastest.gpus]), deadline)
+    if key in RESHAPING:
+        return _first_to_meet(s, key, way, DOUBLINGS, _larger_jobs(sizer, fastest, deadline, 4), deadline)
+    if key in LEVERS["power ceiling"]:
+        gpus = _unlimited_jobs(sizer, key, deadline)
+    else:
+        gpus = _larger_jobs(sizer, fastest, deadline, 16)
+    coarse = _first_to_meet(s, key, way, FACTORS, gpus, deadline)
+    if coarse is None:
+        return None
+    too_little = max(FACTORS[coarse.factor / 1.02 > FACTORS], default=1.0)
+    return _first_to_meet(s, key, way, np.geomspace(too_little, coarse.factor, 48)[1:], gpus, deadline) or coarse
+
+
+def _first_to_meet(
+    s: Scenario, key: str, way: int, factors: np.ndarray, gpus: np.ndarray, deadline: Seconds
+) -> Change | None:
+    values = s[key] * factors**way
+    if key not in RESHAPING:
+        values = np.array([_rounded(value, way) for value in values])
+    values = values[schema()[key].allows(values)]
+    if not len(values):
+        return None
+    try:
+        in_time = _times(s.with_si({key: values[:, None], "job.gpus": gpus})) <= deadline
+    except InputError:  # the stated layout rules the change out
+        return None
+    rows, columns = np.nonzero(np.broadcast_to(in_time, (len(values), len(gpus))))
+    if not len(rows):
+        return None
+    value = values[rows[0]].item()
+    return Change(key, _written(key, value), (value / s[key]) ** way, int(gpus[columns[0]]))
+
+
+def _unlimited_jobs(sizer: Sizer, key: str, deadline: Seconds) -> np.ndarray:
+    """The job that it would take with no such limit on power, and larger ones, which may need less under a cap."""
+    needed = Sizer(sizer.scenario.with_values({key: "auto"})).size_centrally(deadline).gpus
+    return sizer.at_least(needed * np.geomspace(1, 1.4, 8))
+
+
+def _larger_jobs(sizer: Sizer, fastest: Sized, deadline: Seconds, count: int) -> np.ndarray:
+    """Sizes from the fastest up to several times that which the deadline would take if jobs scaled perfectly."""
+    shortfall = min(max(fastest.time / (deadline + TINY), 1), 1e4)
+    return sizer.at_least(fastest.gpus * np.geomspace(max(shortfall / 4, 1), shortfall * 3, count))
+
+
+def _times(s: Scenario) -> np.ndarray:
+    run = training_run(s)
+    return np.where(run.fits, time_to_train(s["job.tokens"], run.rate), np.inf)
+
+
+def _rounded(value: float, way: int) -> float:
+    """To three figures, in the direction of the change."""
+    last = 10.0 ** (math.floor(math.log10(value)) - 2)
+    return way * math.ceil(way * value / last - 1e-9) * last
+
+
+def _written(key: str, value: float) -> str:
+    """As a scenario takes it, with nothing lost to rounding."""
+    if key == "job.tokens" and value >= 1e9:
+        return f"{value / 1e12:g}T" if value >= 1e12 else f"{value / 1e9:g}B"
+    if key == "failures.mtbi":
+        return f"{_rounded(value / 3600, 1):,.10g} GPU-hours"
+    return fmt(value, schema()[key].unit, digits=6)

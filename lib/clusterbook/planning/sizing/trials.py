@@ -1,0 +1,71 @@
+"""The sizes that a job may have, and how the `cluster` model says that each would do."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clusterbook.cluster.job import peak_flops, transformer
+from clusterbook.cluster.layout import layout_problem
+from clusterbook.cluster.run import training_run
+from clusterbook.cluster.step import training_step
+from clusterbook.errors import InputError
+from clusterbook.models.quantities import Count, Fraction, Seconds
+from clusterbook.models.training.waterfall import time_to_train
+from clusterbook.scenario import Scenario
+
+MOST_GPUS = 2**24
+
+
+class Trial(NamedTuple):
+    """A job of one size."""
+
+    time: Seconds  # to train, even if the layout does not fit
+    fits: bool
+    kept: Fraction  # of the steps' pace, after faults, waits for data and the power cap
+    used: Count  # GPUs in the layout
+    refusal: InputError | None = None  # why the stated layout cannot have this size
+
+    @property
+    def finish(self) -> Seconds:
+        return self.time if self.fits else np.inf
+
+
+def job_sizes(s: Scenario) -> np.ndarray:
+    """For each number of domains, ascending, the largest job in their slices that the stated layout divides."""
+    tensor, context, pipeline, expert, microbatch = (
+        int(s.unless_auto(key, 1))
+        for key in ("job.tensor", "job.context", "job.pipeline", "job.expert", "job.microbatch")
+    )
+    block = np.lcm(tensor * context, expert) * pipeline
+    sizes = np.arange(1, MOST_GPUS // s["spares.slice"] + 1) * s["spares.slice"] // block * block
+    if not np.isnan([s["job.tensor"], s["job.context"], s["job.pipeline"], s["job.batch"]]).any():
+        replica = tensor * context * pipeline  # the replicas must then share the batch evenly
+        sizes = np.arange(1, MOST_GPUS // block + 1) * block
+        sizes = sizes[s["job.batch"] % (sizes // replica * microbatch) == 0]
+    sizes = sizes[np.diff(sizes, prepend=0) > 0]
+    s.require(len(sizes) > 0, "job.batch", "no job of any size has the stated layout. Change it, or use auto.")
+    return sizes.astype(float)
+
+
+def gpus_at_peak(s: Scenario, deadline: Seconds) -> float:
+    """GPUs that would meet the deadline if they ran at their peak and lost nothing."""
+    return float(s["job.tokens"] * transformer(s).flops_per_token(s["job.sequence"]) / (peak_flops(s) * deadline))
+
+
+def batches(s: Scenario, gpus: np.ndarray) -> np.ndarray:
+    """The batch of a job of each size, which takes no search for a layout."""
+    return np.broadcast_to(layout_problem(s.with_si({"job.gpus": gpus})).given.batch, gpus.shape)
+
+
+def central_trials(s: Scenario, gpus: np.ndarray) -> list[Trial]:
+    """A trial of each size, at the stated inputs."""
+    try:
+        run = training_run(s.with_si({"job.gpus": gpus}))
+    except InputError as refusal:  # a stated layout may overflow the memory of a few GPUs, and fit that of many
+        if len(gpus) == 1:
+            return [Trial(np.inf, False, 0.0, gpus[0], refusal)]
+        return [trial for size in gpus for trial in central_trials(s, np.array([size]))]
+    time = time_to_train(s["job.tokens"], run.rate)
+    kept = run.kept["downtime"] * run.kept["data"] * run.kept["power"]
+    columns = np.broadcast_arrays(time, run.fits, kept, training_step(run.scenario)["gpus_used"])
+    return [Trial(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]

@@ -1,0 +1,127 @@
+"""`size` against an exhaustive search, against `cluster`, and where the deadline is out of reach."""
+
+from datetime import date, timedelta
+
+import numpy as np
+import pytest
+
+from clusterbook import InputError, ask, draws, load, size, sweep
+from clusterbook.planning.sizing.candidates import candidates
+from clusterbook.planning.sizing.search import Search
+from clusterbook.planning.sizing.sizer import CENTRAL, Sizer
+from clusterbook.planning.sizing.trials import Trial
+
+DAY = 86400
+SMALL = {"model.name": "llama3-8b", "job.tokens": "100B"}
+
+
+def exhaustive(s, gpus):
+    """The time to train at every size, in pieces so small that each has a layout search of its own."""
+    pieces = [sweep("cluster", s, {"job.gpus": piece}) for piece in np.array_split(gpus, len(gpus) // 60 + 1)]
+    return np.concatenate([np.where(piece.fits, piece.time_to_train, np.inf) for piece in pieces])
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "gpus"),
+    [
+        ("h100-cluster", SMALL, np.arange(8, 400, 8)),
+        ("h100-cluster", {"job.batch": 96}, np.arange(8, 560, 8)),
+        ("h100-cluster", SMALL | {"power.ceiling": "300 kW"}, np.arange(8, 400, 8)),
+        ("gb300-cluster", {"model.name": "deepseek-v3"}, np.arange(64, 2500, 64)),
+    ],
+    ids=["plain", "stated batch", "ceiling", "experts"],
+)
+def test_the_search_finds_what_trying_every_size_finds(name, values, gpus):
+    s = candidates(load(name, values))[0].scenario
+    times = exhaustive(s, gpus)
+    for deadline in 1.0001 * times[np.isfinite(times)][1::9]:
+        assert Sizer(s).size(deadline).gpus == gpus[np.argmax(times <= deadline)]
+
+
+def test_a_lucky_size_is_found_where_bisection_would_pass_it():
+    sizes = np.arange(1.0, 201)
+    times = 1000 / sizes * np.where(sizes == 93, 0.94, 1)
+    search = Search(sizes, lambda gpus: [Trial(times[int(n) - 1], True, 1, n) for n in gpus], None, CENTRAL)
+    assert sizes[search.smallest(10.2)] == 93
+    assert times[95] > 10.2
+    assert len(search.tried) < 30
+
+
+def test_the_values_make_cluster_give_the_same_figures():
+    s = load("prometheus-million", SMALL | {"site.jobs": 4})
+    found = size(s, "1 d", ["h100", "catalina"])
+    for design in found:
+        answer = ask("cluster", s.with_values(design.values))
+        for name in ("gpus_provisioned", "time_to_train", "site_power", "capex", "cost"):
+            assert getattr(design, name) == pytest.approx(answer[name].item(), rel=1e-9)
+        assert design.reachable and design.time_to_train <= DAY and 0 < design.chance < 1
+    assert any("site.jobs, site.other_platforms" in warning for warning in found.warnings)
+
+
+def test_the_deadline_the_platforms_and_the_confidence_are_scenario_keys():
+    s = load("h100-cluster", SMALL | {"job.deadline": "1 d", "hardware.candidates": ["b200"]})
+    (central,), (sure,) = size(s), size(s.with_values({"job.confidence": "90%"}))
+    assert central.platform == "b200" and central.time_to_train <= DAY
+    assert sure.gpus > central.gpus and sure.chance >= 0.9 > central.chance
+
+
+def test_at_a_confidence_the_search_finds_what_trying_the_sizes_below_finds():
+    sizer = Sizer(candidates(load("h100-cluster", SMALL | {"job.confidence": "90%"}))[0].scenario)
+    gpus = sizer.size(4 * DAY).gpus
+    assert sizer.odds(gpus).chance(4 * DAY) >= 0.9
+    assert all(sizer.odds(fewer).chance(4 * DAY) < 0.9 for fewer in range(8, gpus, 8))
+
+
+def test_the_chance_is_the_share_of_draws_in_time_when_faults_are_rare():
+    s = load("h100-cluster", SMALL)
+    (design,) = size(s, "2 d", "h100")
+    drawn = draws("cluster", s.with_values(design.values), 1024)
+    assert design.chance == pytest.approx((drawn.time_to_train <= 2 * DAY).mean().item(), abs=0.06)
+
+
+@pytest.mark.parametrize(
+    ("values", "binds", "key"),
+    [({"power.ceiling": "200 kW"}, "power ceiling", "power.ceiling"), ({"job.batch": 8}, "batch", "job.batch")],
+)
+def test_out_of_reach_names_what_binds_the_earliest_date_and_changes_that_work(values, binds, key):
+    s = load("h100-cluster", SMALL | values)
+    (design,) = size(s, "8 h", "h100")
+    assert (design.reachable, design.binds) == (False, binds)
+    assert size(s, design.earliest * 1.001, "h100")[0].reachable
+    assert {next(iter(change)) for change in design.changes} == {key, "job.tokens"}
+    for change in design.changes:
+        assert ask("cluster", s.with_values(design.values | change)).time_to_train <= 8 * 3600
+
+
+def test_a_ceiling_below_the_idle_draw_of_any_job_is_an_answer():
+    (design,) = size(load("h100-cluster", SMALL | {"power.ceiling": "1 kW"}), "30 d", "h100")
+    assert (design.reachable, design.binds, design.gpus) == (False, "power ceiling", None)
+    assert "power.ceiling" in design.changes[0]
+
+
+def test_a_platform_without_the_precision_is_named():
+    found = size(load("h100-cluster", SMALL | {"job.precision": "fp8"}), "20 d", ["a100", "h100"])
+    assert (found["a100"].reachable, found["a100"].binds, found["h100"].reachable) == (False, "precision", True)
+    assert found["a100"].changes[0]["job.precision"] == "bf16"
+
+
+def test_what_was_fitted_or_stated_for_one_platform_does_not_move_in_silence():
+    s = load("h100-cluster", SMALL | {"job.speed": {"value": "60%", "origin": "fitted"}, "cost.gpu": "1000 USD"})
+    own, other = size(s, "20 d", ["h100", "b200"])
+    assert not own.warnings
+    assert ask("pool", s.with_values(own.values)).cost == 1000 * own.gpus_provisioned
+    assert all(key in " ".join(other.warnings) for key in ("job.speed", "cost.gpu"))
+
+
+def test_a_stated_layout_gets_only_sizes_that_it_divides():
+    layout = {"job.tensor": 4, "job.context": 1, "job.pipeline": 3, "job.batch": 60}
+    (design,) = size(load("h100-cluster", SMALL | layout), "5 d", "h100")
+    assert design.reachable and 60 % (design.gpus / 12) == 0
+
+
+def test_a_date_counts_from_today_and_no_deadline_is_refused():
+    s = load("h100-cluster", SMALL)
+    assert size(s, str(date.today() + timedelta(40)), "h100").deadline == 40 * DAY
+    for deadline, message in [(None, "no deadline"), ("2001-01-01", "not after today"), ("90", "needs a unit")]:
+        with pytest.raises(InputError, match=message):
+            size(s, deadline)
