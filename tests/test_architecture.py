@@ -26,6 +26,7 @@ LAYERS = [
     "layouts",
     "workbook",
     "files",
+    "record",
     "errors",
 ]
 MODULES = {
@@ -57,7 +58,7 @@ def test_models_know_only_numbers_and_of_each_other_only_training_uses_fabric():
             allowed = {rest[0], "quantities", "compiled", *["fabric"] * (rest[0] == "training")}
             for name in imports(path):
                 assert name[0] not in {"pathlib", "yaml", "matplotlib", "IPython", "xarray"}, path
-                if name[0] == "clusterbook" and name[1] != "errors":
+                if name[0] == "clusterbook" and name[1] not in ("errors", "record"):
                     assert (name[1], name[2] in allowed) == ("models", True), path
 
 

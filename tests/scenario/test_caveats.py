@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import xarray as xr
@@ -5,6 +7,7 @@ import xarray as xr
 from clusterbook import InputError, ask, load, sweep
 from clusterbook.errors import AnswerWarning
 from clusterbook.questions import interruptions
+from clusterbook.record import Recorder
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -25,7 +28,7 @@ def doubting(monkeypatch):
     answer = interruptions.answer
 
     def doubtful(s):
-        s.without_doubts().doubt(True, "A what-if.")
+        s.quietly().doubt(True, "A what-if.")
         s.doubt(s["job.gpus"] > 1000, "{gpus} GPUs are many.", gpus=(s["job.gpus"], "count"))
         return answer(s)
 
@@ -48,14 +51,16 @@ def test_a_sweep_says_a_doubt_once_and_where(doubting):
     ]
 
 
-def test_a_watcher_hears_of_its_own_scenario_and_nothing_is_issued(doubting):
-    doubts = []
-    s, read = load("textbook", {"job.gpus": 2048, "cost.gpu": "1 USD"}).watched(doubts)
+def test_a_report_hears_of_its_own_scenario_and_nothing_is_issued(doubting):
+    s = load("textbook", {"job.gpus": 2048, "cost.gpu": "1 USD"})
+    s = replace(s, report=Recorder(s.entries))
+    record = s.report.record
     ask("interruptions", s.with_values({"job.gpus": 5000}))
-    assert (doubts, "job.gpus" in read, "failures.mtbi" in read) == ([], False, True)
+    assert (record.doubts, "job.gpus" in record.read, "failures.mtbi" in record.read) == ({}, False, True)
     ask("interruptions", s)
     ask("interruptions", s)
-    assert (doubts, "job.gpus" in read) == (["2,048 GPUs are many."], True)
+    assert [doubt.text for doubt in record.doubts.values()] == ["2,048 GPUs are many."]
+    assert "job.gpus" in record.read
 
 
 def test_unread_values_are_named_by_place_and_inherited_ones_are_not(empty_folder):

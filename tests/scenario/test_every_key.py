@@ -11,6 +11,7 @@ import yaml
 from clusterbook import InputError, load
 from clusterbook.questions import NAMES, find_question
 from clusterbook.scenario import schema
+from clusterbook.scenario.recording import recorded
 
 # For the keys that matter only under a condition: values that bring it about, and perhaps a value to try.
 CONTEXTS = yaml.safe_load(Path(__file__).with_name("every_key.yaml").read_text())
@@ -27,9 +28,9 @@ def base(name, key):
 
 @cache
 def answer_and_inputs(name, key, question):
-    watched, read = base(name, key).watched()
     try:
-        return find_question(question).answer(watched), read
+        answer, record = recorded(find_question(question).answer, base(name, key))
+        return answer, record.read
     except InputError:
         return None, set()
 

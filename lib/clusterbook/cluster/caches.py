@@ -1,6 +1,5 @@
 """The scenario's caches: their capacities, and the share of reads that each serves."""
 
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +9,14 @@ from clusterbook.cluster.reads import hosts, read_rate
 from clusterbook.models.quantities import Bytes, Fraction
 from clusterbook.models.storage.tiers import Curve, Shares, served_shares
 from clusterbook.models.storage.workloads import epoch_hits, pinned_hits, shared_hits, zipf_hits
+from clusterbook.record import remembered
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 ALL_WARMUP = "leaves no request to count. Lower it."
 
 
+@derived
 def idle_limit(s: Scenario) -> Bytes:
     """How much the job reads before an unread object expires. What is pinned never does."""
     if s["storage.policy"] == "pin" or np.all(np.isinf(s["storage.ttl"])):
@@ -22,6 +24,7 @@ def idle_limit(s: Scenario) -> Bytes:
     return s["storage.ttl"] * read_rate(s)
 
 
+@derived
 def hit_curve(s: Scenario) -> Curve:
     """Hit rate against capacity: for a trace from one pass over it, and otherwise in closed form."""
     if s["storage.trace"]:
@@ -31,6 +34,7 @@ def hit_curve(s: Scenario) -> Curve:
     return lambda capacity: np.round(_synthetic_hits(s, np.minimum(capacity / size, 1), idle), 10)
 
 
+@derived
 def capacities(s: Scenario) -> list[Bytes]:
     """Memory, host flash and regional flash. Without peers, one job cannot use what another's hosts hold."""
     apart = s["storage.workload"] == "shared" and not s["storage.peer_sharing"] and not s["storage.trace"]
@@ -38,6 +42,7 @@ def capacities(s: Scenario) -> list[Bytes]:
     return [pooled * s["storage.host_memory"], pooled * s["storage.host_flash"], s["storage.regional_flash"]]
 
 
+@derived
 def served(s: Scenario, curve: Curve) -> Shares:
     """The share of reads that each of the four tiers serves."""
     return served_shares(curve, *capacities(s))
@@ -66,7 +71,7 @@ def _trace_curve(s: Scenario) -> Curve:
     return lambda capacity: np.minimum(needed.searchsorted(capacity / unit, "right"), fresh) / len(gaps)
 
 
-@lru_cache(maxsize=1)
+@remembered(1)
 def _thresholds(path: str, version: int, pin: bool, warmup: int) -> tuple[np.ndarray, np.ndarray, bool]:
     """The capacities and idle times at which requests hit, sorted: in bytes, or in objects if there are no sizes."""
     # Imported here, so that closed forms load neither numba nor the reader.

@@ -9,6 +9,7 @@ from clusterbook.models.quantities import Count, Fraction, Number
 from clusterbook.models.training.error import MOST_BELOW, doublings_outside, widened_error
 from clusterbook.models.training.layout import FULL, Layout, Workload
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 NOTHING = "nothing"
 
@@ -19,6 +20,7 @@ class Trust(NamedTuple):
     unchecked: Number  # text: what no run covers
 
 
+@derived
 def sizes(s: Scenario, job: Workload) -> dict[str, Count]:
     """The job's sizes, each by the key that holds the span that was checked."""
     return {
@@ -50,6 +52,7 @@ SIZE_NAMES = {
 }
 
 
+@derived
 def trust(s: Scenario, job: Workload, layout: Layout, buildings: Count) -> Trust:
     """`job.step_error`, widened for all that the `job.checked_` keys do not cover."""
     doublings = {}
@@ -82,6 +85,7 @@ def _texts(names: tuple[str, ...]) -> np.ndarray:
     return np.array([", ".join(picked) or NOTHING for picked in picks])
 
 
+@derived
 def doubt_unchecked(s: Scenario, unchecked: Number) -> None:
     """Say that an answer rests on a step outside the checked runs."""
     sentence = "This job differs from the runs that the step time was checked on ({what}), so its interval is wider."

@@ -10,8 +10,10 @@ from clusterbook.models.fabric import plant
 from clusterbook.models.power.budget import it_draw, meter_draw
 from clusterbook.models.quantities import Fraction, Number, Watts
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 
+@derived
 def capital(s: Scenario, site: Site | None = None) -> Capital:
     """What is paid at the start, for all the site's GPUs. Pass `whole_site(s)` if it is at hand."""
     site = site or whole_site(s)
@@ -25,10 +27,12 @@ def capital(s: Scenario, site: Site | None = None) -> Capital:
     )
 
 
+@derived
 def network_price(s: Scenario) -> Number:
     return plant.total(network(s), s["cost.switch_port"], s["cost.optic"])
 
 
+@derived
 def terms(s: Scenario) -> Terms:
     return Terms(
         hardware_life=s["cost.gpu_life"],
@@ -39,12 +43,14 @@ def terms(s: Scenario) -> Terms:
     )
 
 
+@derived
 def standing(s: Scenario, site: Site, bought: Capital) -> Standing:
     """USD a second for everything but electricity."""
     colocation = it_draw(site.budget, site.limit) * s["cost.colocation"] if s["cost.colocated"] else 0.0
     return standing_costs(bought, terms(s), staff=site.budget.gpus * s["cost.staff"], colocation=colocation)
 
 
+@derived
 def power_bill(s: Scenario, site: Site, in_use: Watts, use: Fraction) -> Number:
     """USD a second for a site that draws `in_use` for the share `use` of the time, and idles otherwise."""
     return electricity(s["cost.electricity"], in_use, meter_draw(site.budget, site.budget.gpu.idle), use)

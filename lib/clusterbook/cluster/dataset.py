@@ -6,36 +6,43 @@ from clusterbook.cluster.reads import bytes_read
 from clusterbook.models.quantities import Bytes, BytesPerSecond, Number
 from clusterbook.models.storage.ingestion import metadata_per_byte, queue_from_wait, queued_rate, size_from_wait, wait
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 LEEWAY = 1.5  # the factor by which a run's reads may differ from its passes over the dataset without remark
 
 
+@derived
 def hydration_rate(s: Scenario) -> BytesPerSecond:
     """The lower of what the link between regions and the source disks give."""
     return np.minimum(s["storage.copy_bandwidth"], s["storage.ingest_disk_bandwidth"])
 
 
+@derived
 def metadata(s: Scenario, lookup_key: str) -> Number:
     """Seconds of metadata work for each byte of the dataset, when one object takes the time under this key."""
     return metadata_per_byte(s[lookup_key], s["storage.object_size"], s["storage.ingest_streams"])
 
 
+@derived
 def dataset(s: Scenario) -> Bytes:
     """The dataset's size: as stated, or fitted to the wait for a full copy."""
     return s.unless_auto("storage.dataset", lambda: _fitted_size(s))
 
 
+@derived
 def jobs_ahead(s: Scenario) -> Number:
     """Jobs whose transfers cross the link first: as stated, or fitted to the wait for a full copy."""
     return s.unless_auto("storage.ingest_queue", lambda: _fitted_queue(s))
 
 
+@derived
 def describes_a_run(s: Scenario) -> bool:
     """Whether the reads belong to the scenario's training run, and are not a workload that is stated on its own."""
     is_auto = [s.is_auto(key) for key in ("storage.consumption", "storage.step_time")]
     return any(is_auto) or s.entry("job.tokens").place != "default"
 
 
+@derived
 def doubt_passes(job: Scenario, size: Bytes, size_matters: bool = True) -> None:
     """Warn if the run's tokens are not the scenario's passes over a dataset of this size.
 

@@ -7,11 +7,11 @@ import numpy as np
 from clusterbook.cluster.caches import hit_curve, served
 from clusterbook.cluster.dataset import dataset
 from clusterbook.cluster.jobs import jobs
-from clusterbook.cluster.once import once
 from clusterbook.cluster.reads import read_rate
 from clusterbook.models.quantities import Bytes, BytesPerSecond, Count, Watts
 from clusterbook.models.storage import media
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import once
 
 
 class Stored(NamedTuple):

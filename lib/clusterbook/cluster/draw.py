@@ -11,10 +11,12 @@ from clusterbook.models.power.draw import Draw, host_draw, levels
 from clusterbook.models.power.swings import EnergyStore, smoothing_time
 from clusterbook.models.quantities import Fraction, Seconds, Watts
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 STORES = ("capacitor", "rack_battery", "site_battery")  # from the GPU outwards
 
 
+@derived
 def mean_gpu(s: Scenario) -> Draw:
     """The levels of the site's mean GPU. On mixed platforms, a limit takes the same share from each one's draw."""
     each = [_unlimited(platform) for platform in platforms(s)]
@@ -23,19 +25,23 @@ def mean_gpu(s: Scenario) -> Draw:
     return levels(high, low, idle, host, np.minimum(s["power.limit"], _rack_limit(s, idle)), s["power.floor"])
 
 
+@derived
 def rhythm(s: Scenario) -> tuple[Seconds, Fraction]:
     """The largest job's period at full speed, and the share of their periods that the jobs spend computing."""
     return job_period(largest_job(s)), s.unless_auto("power.duty", lambda: mean_over_jobs(s, _duty))
 
 
+@derived
 def job_period(job: Scenario) -> Seconds:
     return job.unless_auto("power.period", lambda: training_step(job)["step"])
 
 
+@derived
 def speed_under(s: Scenario, gpu: Draw, limit: Watts) -> Fraction:
     return capped_speed(limit, gpu.high, gpu.idle, s["power.cap_exponent"])
 
 
+@derived
 def stores(s: Scenario) -> list[EnergyStore]:
     """The energy and power of each of `STORES`, for one GPU, without their losses."""
     return [
@@ -45,6 +51,7 @@ def stores(s: Scenario) -> list[EnergyStore]:
     ]
 
 
+@derived
 def utility_lag(s: Scenario, drop: Watts) -> Seconds:
     """How slowly the grid must follow a load that moves by up to `drop`."""
     return smoothing_time(

@@ -5,22 +5,25 @@ import numpy as np
 from clusterbook.cluster.disks import stored
 from clusterbook.cluster.jobs import platforms, site_gpus
 from clusterbook.cluster.links import port_speed, radix, uplink_per_gpu
-from clusterbook.cluster.once import once
 from clusterbook.cluster.sizing import buildings
 from clusterbook.models.fabric import plant
 from clusterbook.models.quantities import Count, Watts
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived, once
 
 
+@derived
 def site_buildings(s: Scenario) -> Count:
     return buildings(s, np.maximum(site_gpus(s) // s["hardware.domain_gpus"], 1))
 
 
+@derived
 def building_gpus(s: Scenario) -> Count:
     """GPUs that each building's fabric is laid out for: a full building, or the whole site if that is less."""
     return np.minimum(site_gpus(s), s["site.building_gpus"])
 
 
+@derived
 def hub_buildings(s: Scenario) -> Count:
     """Most buildings on one hub."""
     return len(s["fabric.spokes"]) or s["fabric.buildings"]
@@ -37,6 +40,7 @@ def network(s: Scenario) -> plant.Plant:
     return plant.Plant(*(sum(figures) / len(each) for figures in zip(*each, strict=True)))
 
 
+@derived
 def network_draw(s: Scenario) -> Watts:
     """Draw of the switches and optics, for each GPU of the site."""
     return s.unless_auto(
@@ -44,6 +48,7 @@ def network_draw(s: Scenario) -> Watts:
     )
 
 
+@derived
 def storage_draw(s: Scenario) -> Watts:
     """Draw of the disks and regional flash, for each GPU of the site."""
     return s.unless_auto("power.storage", lambda: stored(s).power / site_gpus(s))

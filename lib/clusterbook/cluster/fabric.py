@@ -4,8 +4,10 @@ from clusterbook.cluster.links import building_delay, uplink_per_gpu
 from clusterbook.models.fabric.collectives import Fabric
 from clusterbook.models.quantities import BytesPerSecond, Count
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 
+@derived
 def fabric(s: Scenario, gpus_in_building: Count | None = None) -> Fabric:
     """The fabric when so many of a building's GPUs send at once, or else all that it holds."""
     senders = s["site.building_gpus"] if gpus_in_building is None else gpus_in_building
@@ -22,6 +24,7 @@ def fabric(s: Scenario, gpus_in_building: Count | None = None) -> Fabric:
     )
 
 
+@derived
 def site_link(s: Scenario) -> BytesPerSecond:
     """What all of a building's GPUs together achieve over a stated `fabric.site_link`; unlimited if it is auto."""
     return s.unless_auto("fabric.site_link", float("inf")) * s["collective.backbone_efficiency"]

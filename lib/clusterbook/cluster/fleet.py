@@ -3,8 +3,10 @@
 from clusterbook.cluster.sizing import hardware_mtbf
 from clusterbook.models.failure.fleet import WeakTrays
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 
+@derived
 def weak_trays(s: Scenario) -> WeakTrays:
     return WeakTrays(
         share=s["failures.weak_share"],

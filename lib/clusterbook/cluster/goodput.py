@@ -8,6 +8,7 @@ from clusterbook.models.failure.goodput import in_good_and_bad_weeks, recovery_t
 from clusterbook.models.failure.recovery import LOSSES, TRAY, delta_costs
 from clusterbook.models.failure.supply import Supply
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 SHARED = {  # the results that the closed form and the simulator both give
     "goodput": Result(
@@ -21,6 +22,7 @@ SHARED = {  # the results that the closed form and the simulator both give
 } | {f"lost_{name}": Result("fraction", f"share of wall time lost to {what}") for name, what in LOSSES.items()}
 
 
+@derived
 def job_goodput(s: Scenario, supplied: Supply | None = None) -> Answer:
     """One job of `job.gpus`, under the names of the `goodput` question's results. By default it has its own spares."""
     plan = job(s)
@@ -37,12 +39,14 @@ def job_goodput(s: Scenario, supplied: Supply | None = None) -> Answer:
     }
 
 
+@derived
 def goodput_by_job(s: Scenario, pool: Scenario | None = None) -> list[Answer]:
     """An answer for each group of `jobs(s)`. Jobs that share a pool all suffer whenever it runs short."""
     supplied = supply(spare_pools(s).scenario if pool is None else pool)
     return [job_goodput(group.scenario, supplied) for group in jobs(s)]
 
 
+@derived
 def site_goodput(s: Scenario, pool: Scenario | None = None) -> Answer:
     """The shares of all the jobs, weighted by their GPUs, with the times of the largest."""
     answers = goodput_by_job(s, pool)

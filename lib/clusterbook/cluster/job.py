@@ -11,6 +11,7 @@ from clusterbook.models.training.layout import Workload
 from clusterbook.models.training.memory import usable_memory
 from clusterbook.models.training.transformer import Transformer, grouped_attention_weights
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 PEAKS = {
     "fp16": "hardware.flops_bf16",
@@ -21,6 +22,7 @@ PEAKS = {
 }
 
 
+@derived
 def transformer(s: Scenario) -> Transformer:
     layers, hidden, experts = s["model.layers"], s["model.hidden"], s["model.experts"]
     heads, kv_heads = s["model.heads"], s["model.kv_heads"]
@@ -51,6 +53,7 @@ def transformer(s: Scenario) -> Transformer:
     )
 
 
+@derived
 def training_job(s: Scenario) -> Workload:
     return Workload(
         model=transformer(s),
@@ -63,6 +66,7 @@ def training_job(s: Scenario) -> Workload:
     )
 
 
+@derived
 def peak_flops(s: Scenario) -> FlopsPerSecond:
     precision = s["job.precision"]
     peak = s[PEAKS[precision]]
@@ -70,6 +74,7 @@ def peak_flops(s: Scenario) -> FlopsPerSecond:
     return peak
 
 
+@derived
 def gpu(s: Scenario) -> Gpu:
     """The rates that the job's software achieves on one GPU."""
     speed, peak = s["job.speed"], peak_flops(s)
@@ -97,6 +102,7 @@ def gpu(s: Scenario) -> Gpu:
     )
 
 
+@derived
 def cluster(s: Scenario) -> Cluster:
     """The machine as the job's software uses it. Its method `holding` spreads a job over buildings."""
     links = fabric(s, gpus_in_building=1)
@@ -125,5 +131,6 @@ def cluster(s: Scenario) -> Cluster:
     )
 
 
+@derived
 def memory_limit(s: Scenario) -> Bytes:
     return usable_memory(s["hardware.memory"], s["job.memory_reserve"], s["job.memory_waste"])

@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterbook.cluster.once import once
 from clusterbook.cluster.results import Answer
 from clusterbook.cluster.sizing import domains, needed_domains, on_platform, slice_gpus
 from clusterbook.models.quantities import Count, Fraction, Number
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived, once
 
 MOST_PLATFORMS = 20
 SHARED_BY_JOBS = ("storage.bandwidth", "checkpoint.durable_bandwidth")  # each job has its GPUs' share of these
@@ -32,6 +32,7 @@ class Group(NamedTuple):
     scenario: Scenario  # one of them, as a single job of `job.gpus`
 
 
+@derived
 def job_sizes(s: Scenario) -> list[tuple[Count, Count]]:
     """The number of jobs of each size, and that size, largest first."""
     if s["job.mix"]:
@@ -40,36 +41,43 @@ def job_sizes(s: Scenario) -> list[tuple[Count, Count]]:
     return [(s["site.jobs"], s["job.gpus"] // s["site.jobs"])]
 
 
+@derived
 def job_count(s: Scenario) -> Count:
     return sum(number for number, _ in job_sizes(s))
 
 
+@derived
 def active_gpus(s: Scenario) -> Count:
     """GPUs in all the jobs."""
     return sum(number * gpus for number, gpus in job_sizes(s))
 
 
+@derived
 def stated_gpus(s: Scenario) -> Count:
     """`active_gpus`, and the few of `job.gpus` that are left over when `site.jobs` does not divide it."""
     return sum(s["job.mix"]) or s["job.gpus"]
 
 
+@derived
 def gpu_shares(s: Scenario) -> list[Fraction]:
     """Each group's share of the GPUs of `jobs(s)`."""
     active = active_gpus(s)
     return [number * gpus / active for number, gpus in job_sizes(s)]
 
 
+@derived
 def is_one_job(s: Scenario) -> bool:
     """Whether the scenario is already a single job of `job.gpus`."""
     return not s["job.mix"] and bool(np.all(s["site.jobs"] == 1))
 
 
+@derived
 def as_one_job(s: Scenario, gpus: Count) -> Scenario:
     """The scenario with one job of this size in place of its jobs, and nothing else changed."""
     return s.with_si({"job.gpus": gpus, "site.jobs": 1, "job.mix": ()})
 
 
+@derived
 def jobs(s: Scenario) -> list[Group]:
     """The jobs by size, largest first. Each one's scenario has only its share of what the jobs share."""
     if is_one_job(s):
@@ -82,27 +90,32 @@ def jobs(s: Scenario) -> list[Group]:
     return groups
 
 
+@derived
 def largest_job(s: Scenario) -> Scenario:
     """The job that stands for the rest where a result cannot be added or averaged, such as a layout or an interval."""
     return jobs(s)[0].scenario
 
 
+@derived
 def total_over_jobs(s: Scenario, of_job: Callable[[Scenario], Number]) -> Number:
     """The sum of a quantity over every job."""
     return sum(group.number * of_job(group.scenario) for group in jobs(s))
 
 
+@derived
 def mean_over_jobs(s: Scenario, of_job: Callable[[Scenario], Number]) -> Number:
     """The mean of a quantity over the jobs, weighted by their GPUs."""
     return sum(share * of_job(group.scenario) for share, group in zip(gpu_shares(s), jobs(s), strict=True))
 
 
+@derived
 def means_by_gpus(s: Scenario, answers: list[Answer], names: Iterable[str]) -> Answer:
     """The same for each of these names, from an answer for each group of `jobs(s)`."""
     weighted = list(zip(gpu_shares(s), answers, strict=True))
     return {name: sum(share * answer[name] for share, answer in weighted) for name in names}
 
 
+@derived
 def spare_pools(s: Scenario) -> Group:
     """The equal pools of domains, each with its own reserve: one for each of `site.jobs`, or one for all of `job.mix`.
 
@@ -114,28 +127,33 @@ def spare_pools(s: Scenario) -> Group:
     return Group(1, active_gpus(s), as_one_job(s, needed * slice_gpus(s)))
 
 
+@derived
 def domains_in_use(s: Scenario) -> Count:
     """Domains that the jobs run on."""
     pools = spare_pools(s)
     return pools.number * needed_domains(pools.scenario)
 
 
+@derived
 def installed_domains(s: Scenario) -> Count:
     """Domains of all the jobs, their reserves included."""
     pools = spare_pools(s)
     return pools.number * domains(pools.scenario)
 
 
+@derived
 def installed_gpus(s: Scenario) -> Count:
     """The order: GPUs of all the jobs, their spares included."""
     return installed_domains(s) * s["hardware.domain_gpus"]
 
 
+@derived
 def site_gpus(s: Scenario) -> Count:
     """GPUs on the site: those owned, or else the order."""
     return s.unless_auto("site.gpus", lambda: installed_gpus(s))
 
 
+@derived
 def doubt_room(s: Scenario) -> None:
     """Warn if the jobs, or their spares, do not fit in `site.gpus`."""
     if not s.is_auto("site.gpus"):
@@ -149,6 +167,7 @@ def doubt_room(s: Scenario) -> None:
         )
 
 
+@derived
 def platforms(s: Scenario) -> list[Scenario]:
     """The scenario on each of the site's platforms, `hardware.platform` first. Each has an equal share of the GPUs."""
     on = {s["hardware.platform"]: s} | _on_other_platforms(s)
@@ -166,6 +185,7 @@ def _on_other_platforms(s: Scenario) -> dict[str, Scenario]:
     return others
 
 
+@derived
 def mean_over_platforms(s: Scenario, of_platform: Callable[[Scenario], Number]) -> Number:
     """The mean of a quantity that goes with each GPU or domain, such as its power, its racks or its price."""
     each = platforms(s)

@@ -10,11 +10,13 @@ from clusterbook.layouts.search import Problem
 from clusterbook.models.quantities import Count
 from clusterbook.models.training.layout import CROSSING, RECOMPUTE, SHARDING, Layout, Workload, state_memory
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 from clusterbook.scenario.units import fmt
 
 CHOICES = {"recompute": RECOMPUTE, "sharding": SHARDING, "crossing": CROSSING}
 
 
+@derived
 def layout_problem(s: Scenario) -> Problem:
     """All that the choice of a layout depends on. Only what was stated can be refused."""
     job = training_job(s)
@@ -25,6 +27,7 @@ def layout_problem(s: Scenario) -> Problem:
     return Problem(job, given, cluster(s), s["job.gpus"], memory_limit(s))
 
 
+@derived
 def free_problem(s: Scenario) -> Problem:
     """The same with every choice on auto, apart from the batch and a stated sharding."""
     job = training_job(s)
@@ -32,6 +35,7 @@ def free_problem(s: Scenario) -> Problem:
     return Problem(job, given, cluster(s), s["job.gpus"], memory_limit(s))
 
 
+@derived
 def chosen_layout(s: Scenario, problem: Problem) -> Layout:
     """The layout with `auto` filled in. A stated one whose state alone overflows the GPU is refused."""
     layout = fastest_layouts(problem)

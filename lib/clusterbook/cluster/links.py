@@ -5,13 +5,16 @@ import numpy as np
 from clusterbook.models.fabric import clos, links
 from clusterbook.models.quantities import BytesPerSecond, Count, Metres, Seconds
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 
+@derived
 def port_speed(s: Scenario) -> BytesPerSecond:
     """Speed of a link in a building. A port that is faster than a GPU is split."""
     return np.minimum(s["fabric.port_speed"], s["hardware.network_bandwidth"])
 
 
+@derived
 def radix(s: Scenario) -> Count:
     """Ports of a switch in a building."""
     ports = np.floor(s["fabric.switch_bandwidth"] / port_speed(s) + clos.SLACK)
@@ -19,28 +22,33 @@ def radix(s: Scenario) -> Count:
     return ports
 
 
+@derived
 def direct_reach(s: Scenario) -> Metres:
     """Longest link that direct-detect optics can serve."""
     return links.reach(s["fabric.direct_budget"], s["fabric.connector_loss"], s["fabric.fibre_loss"])
 
 
+@derived
 def link_delay(s: Scenario, length: Metres) -> Seconds:
     """One-way delay of one link of this length."""
     return links.link_delay(length, direct_reach(s), s["fabric.direct_delay"], s["fabric.coherent_delay"])
 
 
+@derived
 def longest_spokes(s: Scenario) -> tuple[Metres, Metres]:
     """Lengths of fibre from the two farthest buildings to the hub, the longer first. A lone spoke stands for both."""
     spokes = sorted(s["fabric.spokes"], reverse=True) or [s["fabric.distance"] / 2]
     return spokes[0], spokes[:2][-1]
 
 
+@derived
 def building_delay(s: Scenario) -> Seconds:
     """One-way delay between the farthest buildings, over two links that meet at the hub."""
     longer, shorter = longest_spokes(s)
     return link_delay(s, longer) + link_delay(s, shorter)
 
 
+@derived
 def uplink_per_gpu(s: Scenario, gpus_in_building: Count) -> BytesPerSecond:
     """What each of a building's GPUs can send to another building, when so many send at once."""
     port = s["hardware.network_bandwidth"]

@@ -8,10 +8,12 @@ from clusterbook.models.failure.luck import Luck, Stops, luck_of_run
 from clusterbook.models.failure.recovery import TRAY
 from clusterbook.models.quantities import TINY, Seconds
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 AFTER_A_FAULT = ("lost_redone", "lost_detection", "lost_restart", "lost_load", "lost_stall", "lost_degraded")
 
 
+@derived
 def run_luck(s: Scenario, mean: Seconds, shares: Answer | None = None) -> Luck:
     """The spread of a run whose wall time is `mean` on average. Pass `site_goodput(s)` if it is at hand.
 

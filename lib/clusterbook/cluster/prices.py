@@ -5,10 +5,12 @@ from clusterbook.errors import InputError, suggest
 from clusterbook.models.quantities import Number
 from clusterbook.scenario import Scenario, schema
 from clusterbook.scenario.layers import named_files
+from clusterbook.scenario.recording import derived
 
 FORM = "Write each like h100 = 31000 USD to buy a GPU, or h100 = 2.5 USD/h to rent one."
 
 
+@derived
 def quotes(s: Scenario) -> dict[tuple[str, str], float]:
     """The prices in `cost.quotes`, by platform and by the key that each stands in for."""
     found: dict[tuple[str, str], float] = {}
@@ -24,11 +26,13 @@ def quotes(s: Scenario) -> dict[tuple[str, str], float]:
     return found
 
 
+@derived
 def gpu_price(s: Scenario) -> Number:
     """USD for one GPU with its share of the server or rack, as a mean over the site's platforms."""
     return mean_over_platforms(s, lambda platform: _price(s, platform, "cost.gpu"))
 
 
+@derived
 def gpu_rent(s: Scenario) -> Number:
     """USD a second for one rented GPU, as a mean over the site's platforms."""
     return mean_over_platforms(s, lambda platform: _price(s, platform, "cost.rent"))

@@ -22,18 +22,22 @@ from clusterbook.models.failure.recovery import (
 )
 from clusterbook.models.quantities import Bytes, BytesPerSecond, Count, Seconds
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 REACHES = {"software": SOFTWARE, "tray": TRAY, "domain": DOMAIN}
 
 
+@derived
 def checkpoint_size(s: Scenario) -> Bytes:
     return s.unless_auto("checkpoint.size", lambda: BYTES_PER_PARAMETER * transformer(s).total_parameters)
 
 
+@derived
 def paft_replicas(s: Scenario) -> Count:
     return np.maximum(s["job.gpus"] // s["recovery.replica_gpus"], 2)
 
 
+@derived
 def hardware_rates(s: Scenario, gpus: Count, among: Count) -> Rates:
     """Bursts of tray faults on so many GPUs, faults among so many domains, and building outages, each a second."""
     bursts = gpus / hardware_mtbf(s) / mean_burst(s["failures.burst_size"])
@@ -42,11 +46,13 @@ def hardware_rates(s: Scenario, gpus: Count, among: Count) -> Rates:
     return bursts, whole_domains, outages
 
 
+@derived
 def interruption_rates(s: Scenario) -> Rates:
     """Rates by reach, which sum to what `failures.mtbi` says."""
     return split_by_reach(s["job.gpus"] / s["failures.mtbi"], hardware_rates(s, s["job.gpus"], needed_domains(s)))
 
 
+@derived
 def stores(s: Scenario) -> list[CheckpointStore]:
     """The places that take checkpoints, fastest first. The first takes every one."""
     size = checkpoint_size(s)
@@ -74,6 +80,7 @@ def _durable_store(s: Scenario, size: Bytes, wanted: Seconds) -> CheckpointStore
     return CheckpointStore(BUILDING, wanted, write, load)
 
 
+@derived
 def job(s: Scenario) -> RecoveryPlan:
     kept = stores(s)
     start_up = s["job.gpus"] * s["recovery.restart_per_gpu"]

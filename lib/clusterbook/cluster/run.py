@@ -18,6 +18,7 @@ from clusterbook.models.power.draw import draw_between_faults
 from clusterbook.models.quantities import Count, FlopsPerSecond, Fraction, Number, PerSecond, Watts
 from clusterbook.models.training.waterfall import combined, mixed_pace, step_stages, weighted_mean
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 AT_WORK = ("goodput", "lost_redone", "lost_divergence", "lost_evaluation")  # in other downtime, GPUs idle
 
@@ -36,6 +37,7 @@ class TrainingRun(NamedTuple):
     unchecked: Any  # how the largest job lies outside the runs that check the step model
 
 
+@derived
 def training_run(s: Scenario) -> TrainingRun:
     doubt_room(s)
     active, installed = active_gpus(s), installed_gpus(s)

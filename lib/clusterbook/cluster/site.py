@@ -11,6 +11,7 @@ from clusterbook.models.power.budget import Budget, allowed_draw, busy_gpus, sit
 from clusterbook.models.power.cooling import Cooling, mean_cooling, pue, worst_overhead
 from clusterbook.models.quantities import Count, Fraction, Number, Watts
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 COOLING_KEYS = {  # in the order of Cooling's fields
     "air-assisted": ("site.air_assisted_overhead", "site.air_assisted_evaporation", "site.air_assisted_recovery"),
@@ -31,11 +32,13 @@ class Site(NamedTuple):
     speed: Fraction  # under the cap
 
 
+@derived
 def cooling_kinds(s: Scenario) -> list[Cooling]:
     s.require(len(s["site.cooling"]) > 0, "site.cooling", "is empty. Name a kind, such as [closed-loop].")
     return [Cooling(*(s[key] for key in COOLING_KEYS[kind])) for kind in s["site.cooling"]]
 
 
+@derived
 def whole_site(s: Scenario) -> Site:
     doubt_room(s)
     gpus, buildings = site_gpus(s), site_buildings(s)

@@ -7,8 +7,10 @@ from clusterbook.models.failure.spares import with_reserve
 from clusterbook.models.quantities import Count, Seconds
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.layers import named_files
+from clusterbook.scenario.recording import derived
 
 
+@derived
 def slice_gpus(s: Scenario) -> Count:
     """Active GPUs in each domain."""
     domain = s["hardware.domain_gpus"]
@@ -18,36 +20,43 @@ def slice_gpus(s: Scenario) -> Count:
     return active
 
 
+@derived
 def needed_domains(s: Scenario) -> Count:
     return np.ceil(s["job.gpus"] / slice_gpus(s))
 
 
+@derived
 def domains(s: Scenario) -> Count:
     """Domains installed for the job, the reserve included."""
     return with_reserve(needed_domains(s), s["spares.reserve"])
 
 
+@derived
 def hardware_mtbf(s: Scenario) -> Seconds:
     """GPU time between faults that take a tray out of service."""
     return s.unless_auto("failures.mtbf", lambda: s["failures.mtbi"] / s["failures.hardware_share"])
 
 
+@derived
 def tray_gpus(s: Scenario) -> Count:
     tray = s["hardware.tray_gpus"]
     s.require(tray <= s["hardware.domain_gpus"], "hardware.tray_gpus", "is more than a domain holds. Lower it.")
     return tray
 
 
+@derived
 def building_domains(s: Scenario) -> Count:
     """Whole domains that a full building holds."""
     return np.maximum(s["site.building_gpus"] // s["hardware.domain_gpus"], 1)
 
 
+@derived
 def buildings(s: Scenario, domains: Count) -> Count:
     """Buildings that it takes to hold so many domains."""
     return np.ceil(domains / building_domains(s))
 
 
+@derived
 def on_platform(s: Scenario, key: str, name: str) -> Scenario:
     """The same scenario on a platform of the catalogue that `key` names."""
     known = named_files("catalog/platforms")

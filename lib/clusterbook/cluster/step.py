@@ -5,7 +5,6 @@ import numpy as np
 from clusterbook.cluster.checked import NOTHING, trust
 from clusterbook.cluster.job import cluster, memory_limit, peak_flops
 from clusterbook.cluster.layout import CHOICES, chosen_layout, layout_problem
-from clusterbook.cluster.once import once
 from clusterbook.cluster.results import Answer
 from clusterbook.models.quantities import Count, Fraction
 from clusterbook.models.training.error import error_factor
@@ -13,6 +12,7 @@ from clusterbook.models.training.layout import Layout, Workload
 from clusterbook.models.training.memory import peak_memory
 from clusterbook.models.training.step import step_times
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived, once
 
 KERNELS = {
     "matmul": "matrix products",
@@ -60,6 +60,7 @@ def _as_logged(s: Scenario, predicted: Answer) -> Answer:
     return predicted | times | ends | {"tokens_per_second": rate, "mfu": predicted["mfu"] / stretch}
 
 
+@derived
 def describe(s: Scenario, job: Workload, layout: Layout) -> Answer:
     """The results for one layout, or for arrays of them."""
     model, gpus = job.model, s["job.gpus"]
@@ -99,6 +100,7 @@ def describe(s: Scenario, job: Workload, layout: Layout) -> Answer:
     }
 
 
+@derived
 def doubt_idle(s: Scenario, idle: Count, worth_saying: Fraction = 0.0) -> None:
     """Say that GPUs are left idle, if they are more than this share of the job."""
     gpus = s["job.gpus"]

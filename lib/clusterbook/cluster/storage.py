@@ -21,8 +21,10 @@ from clusterbook.models.storage.latency import hedged, lognormal, stalled_share
 from clusterbook.models.storage.tiers import link_stall, tiered_read, with_epoch_starts
 from clusterbook.models.storage.transfer import SharedStore, broadcast_time, burst_time
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 
+@derived
 def data_wait(job: Scenario, pace: Number = 1.0, site: Scenario | None = None) -> Fraction:
     """Share of wall time that one job of a run waits for data. It warns if the run and the dataset disagree.
 
@@ -34,6 +36,7 @@ def data_wait(job: Scenario, pace: Number = 1.0, site: Scenario | None = None) -
     return waiting_share(on_site(job, site, pace))
 
 
+@derived
 def on_site(job: Scenario, site: Scenario, pace: Number = 1.0) -> Scenario:
     """One job as its storage sees it: with its rates worked out, the whole dataset, and its share of the disks."""
     link = hydration_rate(site) * job["job.gpus"] / active_gpus(site)
@@ -41,6 +44,7 @@ def on_site(job: Scenario, site: Scenario, pace: Number = 1.0) -> Scenario:
     return at_pace(job, pace).with_si(shared)
 
 
+@derived
 def waiting_share(s: Scenario) -> Fraction:
     """The worse of a job's losses: to slow reads and the starts of epochs, or to overloaded links."""
     shares, demand, ahead = served(s, hit_curve(s)), read_rate(s), s["storage.deep_prefetch"]
@@ -58,16 +62,19 @@ def waiting_share(s: Scenario) -> Fraction:
     return np.maximum(to_reads, link_stall(demand, shares, flash, network, hydration_rate(s)))
 
 
+@derived
 def copies(s: Scenario) -> Count:
     """Copies of a checkpoint that the job loads."""
     return np.maximum(s["job.gpus"] / s["storage.copy_gpus"], 1)
 
 
+@derived
 def save_time(s: Scenario, size: Bytes) -> Seconds:
     """Time for all hosts together to write this much to storage."""
     return burst_time(size, _store(s)) / s["storage.save_efficiency"]
 
 
+@derived
 def load_time(s: Scenario, size: Bytes, wanted: Count | None = None) -> Seconds:
     """Time to load a checkpoint of this size, or some other number of copies of it, on to the hosts."""
     wanted = copies(s) if wanted is None else wanted

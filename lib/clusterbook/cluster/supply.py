@@ -17,8 +17,10 @@ from clusterbook.models.failure.supply import Domain, Supply
 from clusterbook.models.failure.zones import Placement, Zoning
 from clusterbook.models.quantities import Count, Fraction
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 
+@derived
 def clustering(s: Scenario) -> Clustering:
     return Clustering(
         burst_size=s["failures.burst_size"],
@@ -28,6 +30,7 @@ def clustering(s: Scenario) -> Clustering:
     )
 
 
+@derived
 def domain(s: Scenario) -> Domain:
     return Domain(
         gpus=s["hardware.domain_gpus"],
@@ -41,11 +44,13 @@ def domain(s: Scenario) -> Domain:
     )
 
 
+@derived
 def group_domains(s: Scenario) -> Count:
     """Domains that must sit in one zone together."""
     return np.ceil(s.unless_auto("spares.group_gpus", 1) / slice_gpus(s))
 
 
+@derived
 def zoning(s: Scenario) -> Zoning:
     if np.all(np.isinf(s["spares.zone_gpus"])):
         return Zoning()
@@ -57,19 +62,23 @@ def zoning(s: Scenario) -> Zoning:
     return Zoning(size, group, most=np.where(np.isnan(owned), np.inf, np.ceil(owned / size)))
 
 
+@derived
 def placement(s: Scenario) -> Placement:
     return model.best_placement(domain(s), needed_domains(s), domains(s), zoning(s))
 
 
+@derived
 def availability(s: Scenario, installed: Count) -> Fraction:
     return model.availability(domain(s), needed_domains(s), installed, zoning(s))
 
 
+@derived
 def domains_for_target(s: Scenario) -> Count:
     """The fewest domains that meet `spares.target`; infinite if no number does."""
     return fewest_domains(lambda installed: availability(s, installed), needed_domains(s), s["spares.target"])
 
 
+@derived
 def least_domains(s: Scenario) -> Count:
     """The fewest usable domains on which the job runs."""
     if s["recovery.shortage"] == "shrink":
@@ -77,6 +86,7 @@ def least_domains(s: Scenario) -> Count:
     return needed_domains(s) * (s["recovery.shortage"] == "wait")
 
 
+@derived
 def supply(s: Scenario) -> Supply:
     """The share of time in which the job has enough domains to run, and its mean size then, as a share of full."""
     if s["recovery.shortage"] == "borrow":

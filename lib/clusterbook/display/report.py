@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,13 +15,15 @@ from IPython.display import HTML, display, update_display
 from clusterbook.cluster.jobs import active_gpus, job_count
 from clusterbook.display import stale
 from clusterbook.display.parameters import find_run, refuse_other_parameters
-from clusterbook.display.text import code, literal, plural, say
+from clusterbook.display.text import code, join, literal, plural, say
 from clusterbook.errors import InputError
 from clusterbook.pages import part
 from clusterbook.questions import FORMAT, find_question
-from clusterbook.scenario import schema
-from clusterbook.scenario.caveats import doubts_about_inputs, unread_inputs
+from clusterbook.record import Recorder
+from clusterbook.scenario import Scenario, schema
+from clusterbook.scenario.caveats import doubts_about_inputs, unused
 from clusterbook.scenario.layers import is_path
+from clusterbook.study.judgement import Judgement
 from clusterbook.study.ledger import ledger, sources
 from clusterbook.study.records import REPORT_TYPE, describe_inputs, netcdf_bytes, records
 from clusterbook.study.verdicts import judge
@@ -38,15 +40,28 @@ class Report:
     def __init__(self, name: str, extends: str | None, values: Mapping[str, Any] | None) -> None:
         self._run = find_run(name, extends, values)
         self.name = self._run.name
-        self._doubts: list[str] = []
-        self.scenario, self._read = self._run.scenario.watched(self._doubts)
-        own = [claim for claim in ledger().values() if claim.report in (name, self.name)]
-        self.claims = {claim.id: judge(claim, self.scenario) for claim in own}
+        recorder = Recorder(self._run.scenario.entries)
+        self._record = recorder.record
+        self._own_claims = [claim for claim in ledger().values() if claim.report in (name, self.name)]
+        self._claims: dict[str, Judgement] | None = None
+        self.scenario = replace(self._run.scenario, report=recorder)
         self._sources = sources()
-        self._cited = {claim.source for claim in own}
+        self._cited = {claim.source for claim in self._own_claims}
         self._lead = ""
         self._caveats_id = ""  # of the output that holds them
         stale.scenario_loaded()
+
+    @property
+    def claims(self) -> dict[str, Judgement]:
+        """The verdict on each of this report's claims, by id."""
+        if self._claims is None:
+            self._claims = {claim.id: judge(claim, self.scenario.quietly()) for claim in self._own_claims}
+        return self._claims
+
+    def with_formulas(self, formulas: Mapping[str, Callable[..., Any]], same_as_ours: Collection[str] = ()) -> Scenario:
+        """Replace formulas for the whole report, its verdicts included, and give its new scenario."""
+        self.scenario, self._claims = self.scenario.with_formulas(formulas, same_as_ours), None
+        return self.scenario
 
     def answer(self, markdown: str, job: str = "") -> None:
         """Show the lead, then the verdicts."""
@@ -89,7 +104,14 @@ class Report:
         """
         cited = {key: source for key, source in self._sources.items() if key in self._cited}
         command = shlex.join(["clusterbook", "report", self._run.address, *self._run.arguments])
-        doubts, unread = [*self._doubts, *doubts_about_inputs(self.scenario, self._read)], self._unread()
+        claims = self._claim_records()  # first, since what the verdicts read is part of the record
+        doubts = [doubt.text for doubt in self._record.doubts.values()]
+        doubts += doubts_about_inputs(self.scenario, self._record.read)
+        changed = results.attrs.get("formulas_changed", "").split(", ") + self.scenario.changed_formulas
+        changed = [name for name in dict.fromkeys(changed) if name]
+        if changed:
+            doubts.insert(0, f"This is a what-if: {join(changed)} here differs from the library's formula.")
+        unread = self._unread()
         if doubts or unread:
             self._show_caveats(doubts, unread)
         record = {
@@ -99,18 +121,19 @@ class Report:
             "command": command,
             "answer": self._lead,
             "warnings": doubts + unread,
-            "claims": self._claim_records(),
+            "formulas_changed": changed,
+            "claims": claims,
             "results": records(results)[0],
             "units": {name: variable.attrs.get("units", "number") for name, variable in results.data_vars.items()},
             "labels": {name: variable.attrs.get("long_name", name) for name, variable in results.data_vars.items()},
-            **describe_inputs(self.scenario, self._read),
+            **describe_inputs(self.scenario, self._record.read),
         }
         stored = netcdf_bytes(results.assign_attrs(scenario=self._title()), record["inputs"], experiments)
         carried = {"json": json.dumps(record, allow_nan=False), "netcdf": b64encode(stored).decode()}
         display({"text/html": part("closing", cited, command), REPORT_TYPE: carried}, raw=True)
 
     def _jobs(self) -> str:
-        scenario = self._run.scenario  # not the watched one: to name the jobs is not to use them
+        scenario = self._run.scenario  # not the recorded one: to name the jobs is not to use them
         count, gpus = job_count(scenario), plural(active_gpus(scenario), "GPU")
         return f"a job of {gpus}" if count == 1 else f"{plural(count, 'job')} that share {gpus}"
 
@@ -124,7 +147,7 @@ class Report:
         """Sentences on the stated values that nothing read. A page is passed on, so they name no folder."""
         places = self.scenario.stated.items()
         stated = {key: Path(place).name if is_path(place) else "this run's changes" for key, place in places}
-        return unread_inputs("This report", replace(self.scenario, stated=stated), self._read)
+        return unused("This report", replace(self.scenario, stated=stated), self._record)
 
     def _show_caveats(self, doubts: list[str], unread: list[str]) -> None:
         """They are known only now, and belong under the lead."""

@@ -7,7 +7,6 @@ layouts, and improves on it by small changes. That may end a few per cent slower
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,6 +17,7 @@ from clusterbook.layouts.options import AUTO
 from clusterbook.layouts.search import Problem, fastest_layout
 from clusterbook.layouts.trees import leaves, map_leaves, pick
 from clusterbook.models.training.layout import FULL, Layout
+from clusterbook.record import remembered
 
 EACH_SEARCHED = 64  # distinct problems
 SCOUTS = 10
@@ -55,7 +55,7 @@ def fastest_layouts(problem: Problem) -> Layout:
     return Layout(*(column.reshape(shape) for column in found))
 
 
-@lru_cache(8)
+@remembered(8)
 def _solve(packed: Problem) -> np.ndarray:
     """A row for each field of the layouts, and a column for each problem."""
     distinct, which = _unpacked(packed)

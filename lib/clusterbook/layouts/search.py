@@ -6,7 +6,6 @@ Each stage puts a floor under the step, and passes on only what could still beat
 3. those with each interleave, in full.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +27,7 @@ from clusterbook.models.training.layout import CROSSING, Layout, Workload
 from clusterbook.models.training.memory import peak_memory
 from clusterbook.models.training.pipeline import least_filling, slowest_stage
 from clusterbook.models.training.step import layer_parts, least_step, straggler_share, whole_step
+from clusterbook.record import remembered
 
 FIRST_BATCH, BATCH = 32, 512  # rows at a time: a few to find a good step, and then many to rule out the rest
 ROUNDING = 1 - 1e-12  # a later layout must be faster by more than this, so that ties go to the first
@@ -46,7 +46,7 @@ class _Best(NamedTuple):
     layout: Layout | None
 
 
-@lru_cache(4096)
+@remembered(4096)
 def fastest_layout(problem: Problem) -> Layout:
     """The fastest layout that keeps what is given. If none fits, the fastest of those that need least memory.
 

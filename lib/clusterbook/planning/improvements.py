@@ -23,7 +23,7 @@ def improvements(s: Scenario | str | Path) -> pd.DataFrame:
     Changes that gain nothing are left out. Retuning the checkpoint interval costs nothing, so it goes first if it gains
     half as much as any other change. What the others cost is not counted.
     """
-    s = as_scenario(s).without_doubts()
+    s = as_scenario(s).quietly()
     pause = job(largest_job(s)).pause
 
     def scaled(factor: float, *keys: str) -> dict[str, float]:

@@ -75,7 +75,7 @@ def _plan(s: Scenario, given: Targets, fixed_slice: int | None) -> Plan:
     s = s.with_values({"checkpoint.interval": "auto"}, "plan")
     if fixed_slice is not None:
         s = s.with_values({"spares.slice": fixed_slice}, "plan")
-    searched = s.without_doubts()
+    searched = s.quietly()
     slices, unsuited = ([fixed_slice], False) if fixed_slice else _slices(searched)
     table = _search(searched.with_si(_designs(searched, slices)), targets)
 

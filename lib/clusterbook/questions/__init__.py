@@ -47,6 +47,8 @@ def ask(question: str, scenario: Scenario | str | Path = "prometheus") -> xr.Dat
     """
     asked, scenario = find_question(question), as_scenario(scenario)
     answer, caveats = with_caveats(asked.name, asked.answer, scenario)
+    if scenario.report:
+        scenario.report.record.questions.append(asked.name)
     dataset = asked.dataset(answer, scenario)
     if caveats:
         dataset.attrs["warnings"] = caveats

@@ -12,6 +12,7 @@ import xarray as xr
 
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import recorded
 
 FORMAT = 1  # of result JSON and NetCDF
 
@@ -26,13 +27,14 @@ class Question:
 
     def inputs(self, scenario: Scenario) -> list[str]:
         """The keys that the answer reads from this scenario, in the order of the schema."""
-        watched, read = scenario.watched()
-        self.answer(watched)
+        read = recorded(self.answer, scenario)[1].read
         return [key for key in scenario.entries if key in read]
 
     def dataset(self, answer: Answer, scenario: Scenario, coords: dict[str, Any] | None = None) -> xr.Dataset:
         """An answer with its units, spread over the coordinates."""
         dataset = xr.Dataset(coords=coords, attrs={"format": FORMAT, "question": self.name, "scenario": scenario.name})
+        if scenario.changed_formulas:
+            dataset.attrs["formulas_changed"] = ", ".join(scenario.changed_formulas)
         variables = {}
         for name, result in self.results.items():
             values = np.broadcast_to(answer[name], tuple(dataset.sizes.values()))

@@ -6,6 +6,7 @@ from clusterbook.cluster.links import building_delay, direct_reach, link_delay, 
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.fabric import clos, links
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "delay": Result("s", "one-way delay of fibre and error correction over the two longest spokes", better="lower"),
@@ -16,6 +17,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     longest, _ = longest_spokes(s)
     reach = direct_reach(s)

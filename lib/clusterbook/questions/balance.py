@@ -6,6 +6,7 @@ from clusterbook.cluster.links import radix
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.fabric.bins import expected_busiest
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 BROADCASTS = False
 MAX_LINKS, MAX_PIECES = 1024, 500_000
@@ -19,6 +20,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     from clusterbook.models.fabric import placement  # numba is slow to import
 

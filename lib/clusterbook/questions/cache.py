@@ -11,6 +11,7 @@ from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.storage.replay import Cache
 from clusterbook.models.storage.workloads import synthetic
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 from clusterbook.tables.trace import Piece, possible_sizes, read_trace
 
 BROADCASTS = False
@@ -22,6 +23,7 @@ RESULTS = {
 }
 
 
+@derived
 def reads(s: Scenario) -> Iterator[Piece]:
     """The objects and sizes of the scenario's reads, in pieces."""
     if s["storage.trace"]:
@@ -40,16 +42,19 @@ def reads(s: Scenario) -> Iterator[Piece]:
     return iter([(objects.astype(np.int32), sizes)])
 
 
+@derived
 def read_sequence(s: Scenario) -> Piece:
     """The objects that the scenario reads, as numbers in order, and their sizes: its trace, or a synthetic workload."""
     objects, sizes = zip(*reads(s), strict=True)
     return np.concatenate(objects), np.concatenate(sizes)
 
 
+@derived
 def new_cache(s: Scenario, capacity: float) -> Cache:
     return Cache(capacity, s["storage.policy"] == "pin", idle_limit(largest_job(s)), int(s["storage.promote_after"]))
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     cache = new_cache(s, s["storage.cache_size"])
     warmup, clock = int(s["storage.warmup"]), 0.0

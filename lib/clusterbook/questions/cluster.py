@@ -10,6 +10,7 @@ from clusterbook.models.power.budget import meter_draw
 from clusterbook.models.quantities import TINY
 from clusterbook.models.training.waterfall import losses, time_to_train
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 LOSSES = {  # from the outside in: each takes its share of what those above it left
     "spares": "GPUs held as spares",
@@ -51,6 +52,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     run = training_run(s)
     domain_power = mean_over_platforms(s, lambda platform: platform["hardware.domain_power"])

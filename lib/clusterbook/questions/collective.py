@@ -7,6 +7,7 @@ from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.sizing import buildings
 from clusterbook.models.fabric.collectives import SERVER_GPUS, Group, bus_factor, collective_time
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "time": Result("s", "time of one operation", evidence="measured"),
@@ -16,6 +17,7 @@ RESULTS = {
 MOST_CHECKED = 1440  # GPUs in the largest measured operation
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     operation, size, gpus = s["collective.operation"], s["collective.size"], s["collective.gpus"]
     domain = s["hardware.domain_gpus"]

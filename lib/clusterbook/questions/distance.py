@@ -16,6 +16,7 @@ from clusterbook.models.training.layout import Layout
 from clusterbook.models.training.step import whole_step
 from clusterbook.questions import step
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "split_slowdown": Result("fraction", "extra step time from the split, links and all, against one building"),
@@ -27,6 +28,7 @@ SIDE_BY_SIDE = {"fabric.distance": 0.0, "fabric.spokes": ()}
 ONE_BUILDING = SIDE_BY_SIDE | {"site.building_gpus": 1e12}
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     """Each case has the fastest layout that keeps what is stated. The model's error is common to the cases."""
     job = largest_job(s)

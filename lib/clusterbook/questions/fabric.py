@@ -8,6 +8,7 @@ from clusterbook.cluster.jobs import doubt_room, site_gpus
 from clusterbook.cluster.links import port_speed, radix
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "tiers": Result("count", "tiers of switches in a building"),
@@ -31,6 +32,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     doubt_room(s)
     found, buildings = network(s), site_buildings(s)

@@ -4,9 +4,10 @@ from clusterbook.cluster.equipment import hub_buildings
 from clusterbook.cluster.links import uplink_per_gpu
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.fabric import clos
-from clusterbook.models.fabric.failover import planar, share_down, spread
+from clusterbook.models.fabric.failover import hub_share_down, planar, spread
 from clusterbook.models.quantities import Count
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "capacity_left": Result(
@@ -16,9 +17,10 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     cut = s["fabric.fibre_cuts"] / s["fabric.routes"]
-    down = share_down(_hub_switches(s), s["fabric.planes"], s["fabric.plane_faults"], s["fabric.switch_faults"])
+    down = hub_share_down(_hub_switches(s), s["fabric.planes"], s["fabric.plane_faults"], s["fabric.switch_faults"])
     if s["fabric.wiring"] == "planar":
         return {"capacity_left": planar(cut, down), "stranded": 1 - planar(cut, down)}
     return {"capacity_left": spread(cut, down), "stranded": 1.0 * (spread(cut, down) == 0)}

@@ -11,6 +11,7 @@ from clusterbook.models.quantities import Seconds
 from clusterbook.questions import cluster
 from clusterbook.scenario import Scenario, schema
 from clusterbook.scenario.ranges import draw, ranges_among, unit_cube, values_about
+from clusterbook.scenario.recording import derived, recorded
 
 BROADCASTS = False
 DRAWS, LEVELS = 128, 200  # of the inputs, and of luck at each draw
@@ -29,6 +30,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     s.require(s["job.tokens_done"] <= s["job.tokens"], "job.tokens_done", "is more than job.tokens. Raise job.tokens.")
     done = s["job.tokens_done"] / s["job.tokens"]
@@ -75,10 +77,8 @@ def _luck_at_draws(s: Scenario, remaining: float, watched: float) -> Luck:
 
     The ranges give the spread and the stated values the centre: times are scaled so that their median is `remaining`.
     """
-    s = s.without_doubts()
-    noting, read = s.watched()
-    cluster.answer(noting)
-    run_luck(noting, remaining)
+    s = s.quietly()
+    read = recorded(lambda s: (cluster.answer(s), run_luck(s, remaining)), s)[1].read
     ranges = ranges_among([key for key in s if key in read and key not in DECIDED], s)
     if not ranges or not 0 < remaining < np.inf:
         return _luck(s, remaining, watched)

@@ -8,6 +8,7 @@ from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.failure import fleet
 from clusterbook.models.quantities import Seconds
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "gpus": Result("count", "GPUs installed"),
@@ -22,6 +23,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     gpus, weak = site_gpus(s), weak_trays(s)
     trays = gpus / s["hardware.tray_gpus"]

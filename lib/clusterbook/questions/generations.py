@@ -7,6 +7,7 @@ from clusterbook.cluster.sizing import on_platform
 from clusterbook.models.hardware.roofline import blended_peak, growth
 from clusterbook.models.quantities import FlopsPerSecond, Fraction, Number
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "compute_growth": Result("number", "factor per two years in a GPU's peak, each with its own narrowest format"),
@@ -18,11 +19,13 @@ RESULTS = {
 }
 
 
+@derived
 def baseline(s: Scenario) -> Scenario:
     """The same scenario on the baseline platform."""
     return on_platform(s, "hardware.baseline", s["hardware.baseline"])
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     old, narrow_share = baseline(s), s["hardware.narrow_share"]
     years = s["hardware.year"] - old["hardware.year"]

@@ -4,6 +4,7 @@ from clusterbook.cluster.goodput import SHARED, site_goodput
 from clusterbook.cluster.jobs import doubt_room
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = SHARED | {
     "recovery": Result("s", "time from a rollback for a lost tray until training resumes, if nothing else fails"),
@@ -14,6 +15,7 @@ RESULTS = SHARED | {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     doubt_room(s)
     return site_goodput(s)

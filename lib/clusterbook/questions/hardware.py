@@ -2,6 +2,7 @@
 
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 PATHS = {"memory": "memory", "nvlink": "NVLink", "network": "network"}
 RESULTS = {
@@ -22,6 +23,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     gpus, power = s["hardware.domain_gpus"], s["hardware.domain_power"]
     bf16, fp8, fp4 = s["hardware.flops_bf16"], s["hardware.flops_fp8"], s["hardware.flops_fp4"]

@@ -17,6 +17,7 @@ from clusterbook.models.quantities import Bytes, BytesPerSecond, Seconds
 from clusterbook.models.storage.ingestion import disk_stall, early_start, first_bytes, queued_rate, stall, wait
 from clusterbook.models.storage.latency import hedged, mean_wait, slowest
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 NEVER = 1e-15  # a chance of a late read that is too small to count
 RESULTS = {
@@ -42,6 +43,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     size, rate, ahead, setup = dataset(s), hydration_rate(s), jobs_ahead(s), s["storage.ingest_setup"]
     reading = total_over_jobs(s, read_rate)

@@ -7,6 +7,7 @@ from clusterbook.models.failure.decline import Decline, decline, fixes_to_reach,
 from clusterbook.models.failure.rates import least_cut, per_8k_gpu_day
 from clusterbook.models.quantities import Fraction
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 CAUSES = {
     "nvlink_signal": "NVLink signal",
@@ -37,6 +38,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     gpus = largest_job(s)["job.gpus"]
     mtbi, target = s["failures.mtbi"], s["failures.target_per_8k_gpu_day"]
@@ -71,6 +73,7 @@ def _decline(s: Scenario, fixed: Fraction) -> Decline:
     return decline(baseline_shares(s), weak_trays(s), fixed, masked)
 
 
+@derived
 def baseline_shares(s: Scenario) -> dict[str, Fraction]:
     """Each cause's share of the baseline's interruptions, scaled to sum to one."""
     weights = {

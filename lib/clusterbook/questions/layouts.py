@@ -17,6 +17,7 @@ from clusterbook.models.training.memory import peak_memory
 from clusterbook.models.training.step import whole_step
 from clusterbook.questions import step
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = step.RESULTS | {
     "tokens_per_second": Result(
@@ -28,6 +29,7 @@ BROADCASTS = False
 CHUNK = 4096  # rows at a time, so that the arrays stay in the processor's cache
 
 
+@derived
 def search(s: Scenario) -> pd.DataFrame:
     """Every valid layout, with the fastest recomputation and sharding that fit; `step` is infinite if none does.
 
@@ -64,6 +66,7 @@ def _steps(problem: Problem, layouts: Layout) -> np.ndarray:
     return np.where(peak_memory(job, layouts) <= memory, steps, np.inf).reshape(-1, len(layouts.data))
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     table, job = search(s), largest_job(s)
     best, tried = table.iloc[table.step.argmin()], table.tried.sum()

@@ -9,6 +9,7 @@ from clusterbook.models.cost.capital import Capital, annuity
 from clusterbook.models.cost.owning import break_even_use, unit_cost
 from clusterbook.models.quantities import YEAR, Number
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 HOUR = 3600
 RESULTS = {
@@ -39,6 +40,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     run = training_run(s)
     site, use = run.site, s["cost.use"]

@@ -5,6 +5,7 @@ from clusterbook.cluster.recovery import paft_replicas
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.failure.goodput import fault_by_fault
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "with_restarts": Result("fraction", "effective time if every fault stops the job for one restart"),
@@ -12,6 +13,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     s = largest_job(s)
     mtbi, restart = s["failures.mtbi"] / s["job.gpus"], s["recovery.restart"]

@@ -18,6 +18,7 @@ from clusterbook.cluster.supply import availability
 from clusterbook.models.failure.spares import with_reserve
 from clusterbook.models.quantities import Count
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "active_gpus": Result("count", "GPUs in all the jobs"),
@@ -31,11 +32,13 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     doubt_room(s)
     return share(s, domains_in_use(s))
 
 
+@derived
 def share(s: Scenario, needed: Count) -> Answer:
     """The answer if the jobs have `needed` domains in all, and the reserve on top."""
     pools = spare_pools(s)

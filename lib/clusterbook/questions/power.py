@@ -11,6 +11,7 @@ from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.power.draw import floor_cost, mean_draw
 from clusterbook.models.power.swings import computing_extremes, flattening_store, swing_absorbed
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "mean_power": Result("W", "mean draw of the jobs' GPUs and their hosts", evidence="measured"),
@@ -29,6 +30,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     doubt_room(s)
     gpus, gpu = stated_gpus(s), mean_gpu(s)

@@ -4,6 +4,7 @@ from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.storage.latency import lognormal_mean, under_load
 from clusterbook.models.storage.metadata import flat_lookup, legacy_lookups, path_walk
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "file_system_lookup": Result("s", "mean time to walk a path"),
@@ -13,6 +14,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     mean_over_median = under_load(lognormal_mean(1, s["storage.lookup_spread"]), s["storage.load"])
     lookup = mean_over_median * s["storage.lookup_latency"]

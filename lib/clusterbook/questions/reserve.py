@@ -4,6 +4,7 @@ from clusterbook.cluster.jobs import active_gpus, domains_in_use, spare_pools
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.supply import domains_for_target
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "reserve": Result("fraction", "smallest spares.reserve that meets spares.target"),
@@ -13,6 +14,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     pools = spare_pools(s)
     installed = pools.number * domains_for_target(pools.scenario)

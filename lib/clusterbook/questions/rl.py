@@ -18,6 +18,7 @@ from clusterbook.models.failure.rollouts import (
 )
 from clusterbook.models.quantities import Bytes, Count, Fraction, Seconds
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 MEASURED_SPLITS = 0.5, 0.75  # shares of the GPUs that generate in verl's runs
 RESULTS = {
@@ -35,6 +36,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     s = largest_job(s)
     phases, overlapped = _phases(s), s["rl.mode"] == "asynchronous"

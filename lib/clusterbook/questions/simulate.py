@@ -16,6 +16,7 @@ from clusterbook.models.failure.goodput import Rates
 from clusterbook.models.failure.recovery import LOSSES, RecoveryPlan
 from clusterbook.models.failure.runs import mean_interval, most_events, repeated
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 BROADCASTS = False
 MAX_EVENTS, MAX_TIMELINE_ROWS, MAX_PARTS_DOWN = 1e9, 2e6, 1e7
@@ -27,6 +28,7 @@ RESULTS = SHARED | {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     doubt_room(s)
     groups, count, duration = jobs(s), int(s["simulation.runs"]), float(s["simulation.duration"])
@@ -50,6 +52,7 @@ def answer(s: Scenario) -> Answer:
     }
 
 
+@derived
 def timeline(s: Scenario) -> pd.DataFrame:
     """The largest job's first run, a row for each stretch of one activity. `progress` is the work kept by its end."""
     (plan, pool), duration = kernel_inputs(s), float(s["simulation.duration"])
@@ -61,6 +64,7 @@ def timeline(s: Scenario) -> pd.DataFrame:
     return frame.assign(activity=np.take(simulator.ACTIVITIES, frame["activity"]))
 
 
+@derived
 def kernel_inputs(s: Scenario) -> tuple[RecoveryPlan, simulator.Pool]:
     """The largest job and its pool, as the simulator takes them."""
     return _kernel_inputs(largest_job(s), spare_pools(s).scenario)

@@ -12,6 +12,7 @@ from clusterbook.models.power.cooling import water_use
 from clusterbook.models.power.draw import mean_draw
 from clusterbook.models.power.swings import smoothing_store
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "gpus": Result("count", "GPUs installed, spares included"),
@@ -47,6 +48,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     site = whole_site(s)
     power = _peak(site) | _feeds(s, site) | _cap(s, site) | _in_training(s, site) | _battery(s, site)

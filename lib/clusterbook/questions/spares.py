@@ -12,6 +12,7 @@ from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.sizing import domains
 from clusterbook.cluster.supply import availability
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 H100_DOMAIN_GPUS = 8
 RESULTS = {
@@ -30,6 +31,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     doubt_room(s)
     pool = spare_pools(s).scenario

@@ -9,6 +9,7 @@ from clusterbook.cluster.sizing import domains, slice_gpus
 from clusterbook.cluster.slices import rack_speed, slice_block, suits_job
 from clusterbook.cluster.supply import placement
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "zones": Result("count", "zones over which a pool of domains is spread"),
@@ -22,6 +23,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     doubt_room(s)
     pools, job = spare_pools(s), largest_job(s)

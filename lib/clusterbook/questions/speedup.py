@@ -7,6 +7,7 @@ from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.step import training_step
 from clusterbook.questions.generations import baseline
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 AMPLE = 1e18  # B/s
 RESULTS = {
@@ -15,11 +16,12 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     s = largest_job(s)
-    old = baseline(s).without_doubts()
+    old = baseline(s).quietly()
     old = old.with_si({"spares.slice": np.minimum(s["spares.slice"], old["hardware.domain_gpus"])})
     now = training_step(s)["tokens_per_second"]
     before = training_step(old)["tokens_per_second"]
-    unlimited = training_step(s.without_doubts().with_si({"hardware.network_bandwidth": AMPLE}))["tokens_per_second"]
+    unlimited = training_step(s.quietly().with_si({"hardware.network_bandwidth": AMPLE}))["tokens_per_second"]
     return {"gain": now / before - 1, "network_cost": 1 - now / unlimited}

@@ -7,6 +7,7 @@ from clusterbook.cluster.reads import readers, single_read, step_time, time_lost
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.storage.latency import exceeded, hedged, slowest
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "steps_stalled": Result("fraction", "share of steps in which a read outlasts the prefetch window"),
@@ -26,6 +27,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     job = largest_job(s)
     single = single_read(job)

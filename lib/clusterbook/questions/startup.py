@@ -9,6 +9,7 @@ from clusterbook.cluster.storage import copies, hosts, load_time, save_time
 from clusterbook.models.quantities import Bytes
 from clusterbook.models.storage.transfer import time_to_fill
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "start_time": Result("s", "time to load the hot data, then the checkpoint, on to every host", better="lower"),
@@ -20,6 +21,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     job, pods = largest_job(s), s["storage.pods"]
     size, hot = checkpoint_size(job), s["storage.hot_data"]

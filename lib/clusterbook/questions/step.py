@@ -5,6 +5,7 @@ from clusterbook.cluster.jobs import jobs, stated_gpus
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.step import PARTS, doubt_idle, training_step
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "step": Result("s", "time of one step", evidence="measured"),
@@ -50,6 +51,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     """The largest job's step. With several jobs, `tokens_per_second` and `mfu` are those of all together."""
     groups = jobs(s)

@@ -8,6 +8,7 @@ from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.storage.media import annual_loss, flash_life, raw_per_byte
 from clusterbook.models.storage.metadata import metadata_shards
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "raw_per_byte": Result("number", "bytes on disk for each byte of data"),
@@ -26,6 +27,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     needed = stored(s)
     data, parity = s["storage.data_shards"], s["storage.parity_shards"]

@@ -10,6 +10,7 @@ from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.storage import on_site, waiting_share
 from clusterbook.models.storage.tiers import speedup_without_stalls
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "served_memory": Result("fraction", "share of reads served by host memory"),
@@ -34,6 +35,7 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     passes_made = s["storage.passes"]
     if describes_a_run(s):

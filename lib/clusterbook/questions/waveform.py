@@ -13,6 +13,7 @@ from clusterbook.models.power.draw import mean_draw
 from clusterbook.models.power.swings import EnergyStore
 from clusterbook.questions import simulate
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
 
 BROADCASTS = False
 MOST_STEPS = 2_000_000
@@ -48,10 +49,12 @@ RESULTS = {
 }
 
 
+@derived
 def answer(s: Scenario) -> Answer:
     return measure(s, series(s))
 
 
+@derived
 def job_states(s: Scenario) -> np.ndarray:
     """Whether each job trains, pauses or is stopped at each step, from a failure timeline of its own.
 
@@ -71,6 +74,7 @@ def job_states(s: Scenario) -> np.ndarray:
     return states
 
 
+@derived
 def series(s: Scenario, states: np.ndarray | None = None) -> xr.Dataset:
     """The whole site over time, in W and J: `demand` before the stores, `grid` after them, and each one's charge."""
     site, dt = whole_site(s), s["power.time_step"]
@@ -111,6 +115,7 @@ def series(s: Scenario, states: np.ndarray | None = None) -> xr.Dataset:
     )
 
 
+@derived
 def measure(s: Scenario, run: xr.Dataset) -> Answer:
     """The results of a run of `series`."""
     s.require(s["power.band_low"] < s["power.band_high"], "power.band_low", "must be under power.band_high.")

@@ -1,52 +1,57 @@
-"""What to say beside an answer: why it may be doubtful, and which of the user's values it did not read."""
+"""What to say beside an answer: why it may be doubtful, and which of the user's values and formulas it did not use."""
 
 import warnings
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from clusterbook.errors import AnswerWarning
-from clusterbook.scenario.scenario import Doubt, Scenario, Watch
+from clusterbook.record import ACTIVE, Record
+from clusterbook.scenario.recording import recorded
+from clusterbook.scenario.scenario import Scenario
 from clusterbook.scenario.schema import schema
 
 MOST_NAMED = 8  # of the unread values that came from one place
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Notes:
-    """What happened while an answer was worked out. It can travel back from another process."""
-
-    read: set[str]
-    doubts: dict[str, Doubt]  # by their wording
-
-
-def take_notes(work: Callable[[Scenario], T], scenario: Scenario) -> tuple[T, Notes]:
-    """The outcome of `work(scenario)`, with the keys that it read and the doubts that it raised."""
-    notes = Notes(set(), {})
-    outcome = work(replace(scenario, _watch=Watch(scenario.entries, notes.read), _doubts=notes.doubts))
-    return outcome, notes
-
-
 def with_caveats(subject: str, work: Callable[[Scenario], T], scenario: Scenario) -> tuple[T, list[str]]:
-    """The outcome of `work(scenario)` and the sentences to say beside it, which are also issued as warnings.
+    """The outcome of `work(scenario)` and the sentences to say beside it, which are also issued as warnings."""
+    outcome, record = recorded(work, scenario)
+    return outcome, say_caveats(subject, record, scenario, stacklevel=3)
 
-    A watched scenario issues none: its watcher, such as a report, is told instead, and speaks for all its answers.
-    """
-    outcome, notes = take_notes(work, scenario)
-    doubts = [doubt.text for doubt in notes.doubts.values()]
-    scenario.tell_watcher(notes.read, doubts)
-    caveats = [*doubts, *doubts_about_inputs(scenario, notes.read)]
-    if not scenario.is_watched:
-        caveats += unread_inputs(subject, scenario, notes.read)
-        issue(caveats, stacklevel=3)
-    return outcome, caveats
+
+def say_caveats(subject: str, record: Record, scenario: Scenario, stacklevel: int) -> list[str]:
+    """The caveats of one answer. A larger answer takes its doubts over, and a report those about its own scenario."""
+    larger, report = ACTIVE.get(), scenario.report
+    if larger and not scenario.is_quiet:
+        larger.record.doubts = record.doubts | larger.record.doubts
+    elif (
+        report and not scenario.is_quiet and all(report.entries[key] is each for key, each in scenario.entries.items())
+    ):
+        report.record.doubts = report.record.doubts | record.doubts
+    caveats = [*(doubt.text for doubt in record.doubts.values()), *doubts_about_inputs(scenario, record.read)]
+    if speaks_for_itself(scenario):
+        caveats += unused(subject, scenario, record)
+        issue(caveats, stacklevel + 1)
+    return caveats
+
+
+def speaks_for_itself(scenario: Scenario) -> bool:
+    """Whether an answer about this scenario warns. A report, or a larger answer, speaks for all its parts."""
+    return not (scenario.is_quiet or scenario.report or ACTIVE.get())
 
 
 def issue(caveats: list[str], stacklevel: int) -> None:
     """Warn of each. `stacklevel` counts from the caller, as for `warnings.warn`."""
     for caveat in caveats:
         warnings.warn(caveat, AnswerWarning, stacklevel=stacklevel + 1)
+
+
+def unused(subject: str, scenario: Scenario, record: Record) -> list[str]:
+    """Sentences on the user's values that `subject` did not read, and on their formulas that it did not call."""
+    never_called = [name for name in scenario.changed_formulas if name not in record.formulas]
+    formulas = [f"{subject} never calls your formula {name} here, so it changes nothing." for name in never_called]
+    return [*unread_inputs(subject, scenario, record.read), *formulas]
 
 
 def doubts_about_inputs(scenario: Scenario, read: Collection[str]) -> list[str]:

@@ -1,33 +1,20 @@
 """The resolved scenario that questions read."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from clusterbook.errors import InputError
+from clusterbook.record import ACTIVE, Doubt, Recorder, Replacement
+from clusterbook.scenario.formulas import check_replacement
 from clusterbook.scenario.layers import Entries, lay_over, parse_layer
 from clusterbook.scenario.schema import Entry, find_key, schema
 from clusterbook.scenario.units import fmt
 from clusterbook.scenario.view import scenario_html
-
-
-class Doubt(NamedTuple):
-    """A reason to distrust an answer."""
-
-    text: str  # with the figures of the first point at which it holds
-    where: np.ndarray  # the points of a sweep at which it holds
-
-
-class Watch(NamedTuple):
-    """Collects which of a scenario's entries are read, and the doubts of the answers about that very scenario."""
-
-    entries: Entries
-    read: set[str]
-    doubts: list[str] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +27,18 @@ class Scenario(Mapping[str, Any]):
     name: str
     entries: Entries = field(repr=False)
     stated: dict[str, str] = field(default_factory=dict, repr=False)  # the user's own keys, each with its place
-    _watch: Watch | None = field(default=None, repr=False)
-    _doubts: dict[str, Doubt] | None = field(default=None, repr=False)
+    replacements: dict[str, Replacement] = field(default_factory=dict, repr=False)  # of formulas, by name
+    report: Recorder | None = field(default=None, repr=False)  # keeps the record of the report that this belongs to
+    is_quiet: bool = field(default=False, repr=False)
 
     def __getitem__(self, key: str) -> Any:
         entry = self.entry(key)
-        if self._watch and self._watch.entries[key] is entry:
-            self._watch.read.add(key)
+        if recorder := ACTIVE.get() or self.report:
+            recorder.note_input(key, entry)
         return entry.value
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"report": None}  # another process sends a record of its own back
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.entries)
@@ -101,18 +92,38 @@ class Scenario(Mapping[str, Any]):
         Each figure is a value or array with its unit, and fills its place in the sentence:
         `s.doubt(idle > 0, "{idle} GPUs are left idle.", idle=(idle, "count"))`.
         """
-        if self._doubts is None or sentence in self._doubts or not np.any(condition):
+        recorder = ACTIVE.get()
+        if self.is_quiet or not recorder or sentence in recorder.record.doubts or not np.any(condition):
             return
         where, *arrays = np.broadcast_arrays(np.asarray(condition, bool), *(value for value, _ in figures.values()))
         first = np.argmax(where)
         texts = {}
         for (name, (_, unit)), values in zip(figures.items(), arrays, strict=True):
             texts[name] = fmt(values.item(first), unit)
-        self._doubts[sentence] = Doubt(sentence.format(**texts) if figures else sentence, where)
+        recorder.record.doubts[sentence] = Doubt(sentence.format(**texts) if figures else sentence, where)
 
-    def without_doubts(self) -> "Scenario":
-        """A copy for a what-if inside an answer, whose doubts are not about the user's cluster and are dropped."""
-        return replace(self, _doubts=None)
+    def quietly(self) -> "Scenario":
+        """A copy whose answers issue no warnings: for a what-if, whose doubts are not about the user's cluster."""
+        return replace(self, is_quiet=True)
+
+    def with_formulas(
+        self, formulas: Mapping[str, Callable[..., Any]], same_as_ours: Collection[str] = ()
+    ) -> "Scenario":
+        """A copy in which each of your functions stands in for our formula of that name, wherever ours is used.
+
+        Those named in `same_as_ours` only restate ours: they are used, but do not count as changes.
+        """
+        if not isinstance(formulas, Mapping):
+            raise InputError('with_formulas takes names and functions, as in {"with_reserve": my_function}.')
+        for name, function in formulas.items():
+            check_replacement(name, function)
+        own = {name: Replacement(function, name not in same_as_ours) for name, function in formulas.items()}
+        return replace(self, replacements=self.replacements | own)
+
+    @property
+    def changed_formulas(self) -> list[str]:
+        """The names of the formulas that differ from ours."""
+        return [name for name, replacement in self.replacements.items() if replacement.differs]
 
     def with_values(self, values: Mapping[str, Any] | None, place: str = "values") -> "Scenario":
         """A copy with changes, written as in a scenario file and checked in the same way."""
@@ -124,27 +135,6 @@ class Scenario(Mapping[str, Any]):
         changes = {find_key(key, self.name).name: Entry(value, place=place) for key, value in values.items()}
         stated = self.stated | dict.fromkeys(changes, place) if place else self.stated
         return replace(self, entries=self.entries | changes, stated=stated)
-
-    def watched(self, doubts: list[str] | None = None) -> tuple["Scenario", set[str]]:
-        """A copy, and a set that collects which of these entries are read from it or from scenarios made from it.
-
-        Answers about the copy issue no warnings. Their doubts are added to `doubts`, unless it was changed first.
-        """
-        read: set[str] = set()
-        return replace(self, _watch=Watch(self.entries, read, doubts), _doubts=None), read
-
-    @property
-    def is_watched(self) -> bool:
-        return self._watch is not None
-
-    def tell_watcher(self, read: Iterable[str], doubts: Iterable[str] = ()) -> None:
-        """Pass on what an answer read and doubted while it had a watch of its own."""
-        if self._watch is None:
-            return
-        entries, all_read, all_doubts = self._watch
-        all_read.update(key for key in read if entries[key] is self.entries[key])
-        if all_doubts is not None and all(entry is entries[key] for key, entry in self.entries.items()):
-            all_doubts.extend(doubt for doubt in doubts if doubt not in all_doubts)
 
     def plain(self, key: str) -> Any:
         """The value for JSON: a bare SI number, a word, a flag, text or a list."""

@@ -14,8 +14,10 @@ import xarray as xr
 from clusterbook.cluster.results import Answer
 from clusterbook.errors import InputError
 from clusterbook.questions import Question, as_scenario, find_question
+from clusterbook.record import Record
 from clusterbook.scenario import Key, Scenario, schema
-from clusterbook.scenario.caveats import Notes, doubts_about_inputs, issue, take_notes, unread_inputs, unread_keys
+from clusterbook.scenario.caveats import doubts_about_inputs, issue, speaks_for_itself, unread_keys, unused
+from clusterbook.scenario.recording import pass_on, recorded
 from clusterbook.scenario.schema import find_key
 from clusterbook.study.batch import Pool, Task, one_by_one, run_batch
 
@@ -40,7 +42,9 @@ def sweep(
     """
     scenario = as_scenario(scenario)
     dataset, errors = sweep_each(find_question(question), [scenario], over, Pool(workers, scheduler))
-    if not scenario.is_watched:
+    if scenario.report:
+        scenario.report.record.questions.append(dataset.question)
+    if speaks_for_itself(scenario):
         issue(dataset.attrs.get("warnings", []), stacklevel=2)
     if errors:
         warnings.warn(f"{len(errors)} point(s) failed; see the variable `error`. The first: {errors[0]}", stacklevel=2)
@@ -100,10 +104,10 @@ def answer_all(question: Question, scenarios: Sequence[Scenario | InputError], p
 
 def _answer_and_note_all(
     question: Question, scenarios: Sequence[Scenario | InputError], pool: Pool
-) -> tuple[list[Any], dict[int, Notes]]:
+) -> tuple[list[Any], dict[int, Record]]:
     """Each scenario's answer or error, and by index the notes of those that have an answer."""
     outcomes: list[Any] = list(scenarios)
-    notes: dict[int, Notes] = {}
+    notes: dict[int, Record] = {}
     valid = [(index, each) for index, each in enumerate(scenarios) if isinstance(each, Scenario)]
     jobs = [Task(_answer, scenario, (question.name,)) for _, scenario in valid]
     here = question.broadcasts and not pool.scheduler  # closed forms are quicker here than in another process
@@ -113,15 +117,15 @@ def _answer_and_note_all(
             outcomes[index] = outcome
         else:
             outcomes[index], notes[index] = outcome
-            scenario.tell_watcher(notes[index].read)
+            pass_on(notes[index], scenario)
     return outcomes, notes
 
 
-def _answer(scenario: Scenario, question: str) -> tuple[Answer, Notes]:
-    return take_notes(find_question(question).answer, scenario)
+def _answer(scenario: Scenario, question: str) -> tuple[Answer, Record]:
+    return recorded(find_question(question).answer, scenario)
 
 
-def _doubts(notes: dict[int, Notes], coords: Axes, loop_shape: Shape, array_shape: Shape) -> list[str]:
+def _doubts(notes: dict[int, Record], coords: Axes, loop_shape: Shape, array_shape: Shape) -> list[str]:
     """Each kind of doubt once, with the number of points at which it holds and the figures of the first."""
     shape = loop_shape + array_shape
     texts: dict[str, str] = {}
@@ -151,20 +155,21 @@ def _first_point(where: np.ndarray, coords: Axes) -> str:
     return ", ".join(parts)
 
 
-def _about_inputs(question: Question, answered: list[tuple[Any, Notes]]) -> list[str]:
+def _about_inputs(question: Question, answered: list[tuple[Any, Record]]) -> list[str]:
     """The doubts stored with the inputs, and the stated values that were read at no point."""
     doubts: dict[str, None] = {}
     stated: dict[str, str] = {}
-    used, read = set[str](), set[str]()
+    used, whole = set[str](), Record()
     for scenario, notes in answered:
         doubts |= dict.fromkeys(doubts_about_inputs(scenario, notes.read))
         stated = scenario.stated | stated
         used |= scenario.stated.keys() - unread_keys(scenario, notes.read)
-        read |= notes.read
-    if answered[0][0].is_watched:  # its watcher, such as a report, names what none of its answers read
+        whole.read |= notes.read
+        whole.formulas |= notes.formulas
+    if not speaks_for_itself(answered[0][0]):
         return list(doubts)
     never_used = {key: place for key, place in stated.items() if key not in used}
-    return [*doubts, *unread_inputs(question.name, replace(answered[0][0], stated=never_used), read)]
+    return [*doubts, *unused(question.name, replace(answered[0][0], stated=never_used), whole)]
 
 
 def _axis(key: Key, values: Iterable[Any], place: str) -> Any:

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from clusterbook.models.failure.bursts import Clustering
-from clusterbook.models.failure.supply import Domain, availability, best_placement, capacity, usable
+from clusterbook.models.failure.supply import Domain, availability, best_placement, mean_job_size, usable
 from clusterbook.models.failure.zones import Zoning
 
 DOMAIN = Domain(8, 8, 8, 8e6, 3e4, np.inf, 1.0, Clustering(1.0, 0.0, 1e6, 1.0))
@@ -43,7 +43,7 @@ def test_availability_and_size_are_those_of_every_state_of_the_zones():
         whole, size = whole + chance * (serving == 15), size + chance * serving / 15
     assert len(zones) == 3
     assert availability(DOMAIN, 15, 19, zoning) == pytest.approx(whole)
-    assert capacity(DOMAIN, 1, 15, 19, zoning) == pytest.approx(size)
+    assert mean_job_size(DOMAIN, 1, 15, 19, zoning) == pytest.approx(size)
 
 
 @pytest.mark.parametrize(("needed", "size", "group"), [(60, 32, 1), (100, 16, 4), (30, 32, 8), (97, 25, 5)])

@@ -7,7 +7,8 @@ from typing import Any
 from clusterbook.errors import InputError
 from clusterbook.questions import Question
 from clusterbook.scenario import Scenario
-from clusterbook.scenario.caveats import doubts_about_inputs, take_notes, unread_inputs
+from clusterbook.scenario.caveats import doubts_about_inputs, unused
+from clusterbook.scenario.recording import recorded
 
 CHANGES = "your changes"  # the place that a message names for them
 
@@ -29,20 +30,22 @@ def work_out(question: Question, base: Scenario, changes: dict[str, Any]) -> Sta
     except InputError as error:
         return State(refusal=str(error))
     try:
-        answer, notes = take_notes(question.answer, s)
+        answer, notes = recorded(question.answer, s)
     except InputError as error:
         return State(s, _offered(s, {*_read_before_refusal(question, s), *changes}), refusal=str(error))
     doubts = [doubt.text for doubt in notes.doubts.values()]
-    caveats = [*doubts, *doubts_about_inputs(s, notes.read), *unread_inputs(question.name, s, notes.read)]
+    caveats = [*doubts, *doubts_about_inputs(s, notes.read), *unused(question.name, s, notes)]
     return State(s, _offered(s, notes.read), answer, caveats)
 
 
 def _read_before_refusal(question: Question, s: Scenario) -> set[str]:
     """Among these keys is the way back to an answer."""
-    watched, read = s.watched()
-    with suppress(InputError):
-        question.answer(watched)
-    return read
+
+    def attempt(s: Scenario) -> None:
+        with suppress(InputError):
+            question.answer(s)
+
+    return recorded(attempt, s)[1].read
 
 
 def _offered(s: Scenario, read: set[str]) -> list[str]:

@@ -75,7 +75,7 @@ def _interruptions(fit: Fit, run: Account, base: Scenario, gpus: float) -> None:
     for key in ("recovery.maintenance_interval", "recovery.divergence_interval"):
         if base[key] < run.span:
             fit.values[key] = Estimate("never", "such stops are among the restarts")
-    at_this_rate = base.without_doubts().with_si({"job.gpus": gpus, "failures.mtbi": up / count * gpus})
+    at_this_rate = base.quietly().with_si({"job.gpus": gpus, "failures.mtbi": up / count * gpus})
     if base.entry("recovery.shortage").origin != "yours" or job_goodput(at_this_rate)["lost_waiting"] > COUNTED_TWICE:
         fit.values["recovery.shortage"] = Estimate("borrow", "waits for hardware are in the logged downtime")
 
@@ -103,7 +103,7 @@ def _without_long_waits(fit: Fit, downtimes: pd.Series, base: Scenario) -> pd.Se
 
 def _restart(fit: Fit, downtimes: pd.Series, between: float, base: Scenario) -> None:
     """The model adds a load, and faults that strike a restart, so both are taken off: R = M ln(1 + D/M)."""
-    known = base.without_doubts().with_si({key: value.value for key, value in fit.values.items() if key == "job.gpus"})
+    known = base.quietly().with_si({key: value.value for key, value in fit.values.items() if key == "job.gpus"})
     load = float(stores(known)[0].load)
     ends = np.array([downtimes.mean(), *mean_interval(downtimes.to_numpy(), RESTART_SPREAD)])
     whole = between * np.log1p(ends / between)

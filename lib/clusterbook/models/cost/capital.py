@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import exprel
 
 from clusterbook.models.quantities import YEAR, Fraction, Number, Seconds
+from clusterbook.record import formula
 
 
 class Capital(NamedTuple):
@@ -26,11 +27,13 @@ class Capital(NamedTuple):
         return self.hardware + self.building
 
 
+@formula
 def write_off(price: Number, life: Seconds, resale: Fraction = 0.0) -> Number:
     """USD a second that use up a price evenly over its life, down to its resale value: P (1 - resale) / life."""
     return price * (1 - resale) / life
 
 
+@formula
 def annuity(price: Number, life: Seconds, rate: Fraction, resale: Fraction = 0.0) -> Number:
     """USD a second that repay a price with interest: P (1 - resale (1 + r)^-n) r / (1 - (1 + r)^-n) a year.
 

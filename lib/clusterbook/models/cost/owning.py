@@ -6,6 +6,7 @@ import numpy as np
 
 from clusterbook.models.cost.capital import Capital, annuity, write_off
 from clusterbook.models.quantities import TINY, YEAR, Fraction, Number, Seconds, Watts
+from clusterbook.record import formula
 
 
 class Terms(NamedTuple):
@@ -29,6 +30,7 @@ class Standing(NamedTuple):
     repairs: Number
 
 
+@formula
 def standing_costs(capital: Capital, terms: Terms, staff: Number, colocation: Number) -> Standing:
     """Each part's write-off, the interest that an annuity adds to them, and upkeep. Staff and colocation are USD/s."""
     life, resale, rate = terms.hardware_life, terms.resale, terms.capital_rate
@@ -47,11 +49,13 @@ def standing_costs(capital: Capital, terms: Terms, staff: Number, colocation: Nu
     )
 
 
+@formula
 def electricity(price: Number, in_use: Watts, idle: Watts, use: Fraction) -> Number:
     """USD a second at a price in USD/J, for a site that runs jobs for the share u of the time and idles otherwise."""
     return price * (use * in_use + (1 - use) * idle)
 
 
+@formula
 def break_even_use(owned_idle: Number, owned_in_use: Number, rented_in_use: Number) -> Fraction:
     """The share of the time in use above which owning is cheaper: I / (R - (U - I)). All three are in USD/s.
 
@@ -62,6 +66,7 @@ def break_even_use(owned_idle: Number, owned_in_use: Number, rented_in_use: Numb
     return np.where(saved_in_use > 0, owned_idle / np.maximum(saved_in_use, TINY), np.inf)
 
 
+@formula
 def unit_cost(cost: Number, output: Number) -> Number:
     """Cost over output in the same time, such as USD a token. It is infinite if nothing comes out."""
     return np.where(output > 1e-30, cost / np.maximum(output, TINY), np.inf)

@@ -3,7 +3,10 @@
 import numpy as np
 from scipy.special import gammaln
 
+from clusterbook.record import formula
 
+
+@formula
 def expected_busiest(flows: int, links: int) -> float:
     """Exact mean number of flows on the busiest link, when each picks a link at random.
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterbook.models.quantities import Bytes, BytesPerSecond, Count, Number, Seconds
+from clusterbook.record import formula
 
 SERVER_GPUS = 8  # the most GPUs of one domain over which NCCL's trees keep their speed
 LONG_CHAIN = 0.5  # share of NVLink left to a tree in a larger domain, where each GPU both sums and passes results on
@@ -55,6 +56,7 @@ class _Tier(NamedTuple):
     hops: Count
 
 
+@formula
 def bus_factor(operation: str, gpus: Count) -> Number:
     """Bytes that each GPU sends for each byte of the buffer, without help from the switches.
 
@@ -65,6 +67,7 @@ def bus_factor(operation: str, gpus: Count) -> Number:
     return (2 if operation == "all_reduce" else 1) * (gpus - 1) / gpus
 
 
+@formula
 def collective_time(operation: str, size: Bytes, group: Group, fabric: Fabric) -> Seconds:
     """size x (the largest share of the buffer over its tier's rate) + the sum over tiers of hops x latency.
 

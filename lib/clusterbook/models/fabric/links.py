@@ -4,15 +4,18 @@ import numpy as np
 from scipy.constants import speed_of_light
 
 from clusterbook.models.quantities import Bytes, BytesPerSecond, Metres, Number, Seconds
+from clusterbook.record import formula
 
 GROUP_INDEX = 1.468  # of standard single-mode fibre
 
 
+@formula
 def fibre_delay(length: Metres) -> Seconds:
     """Time that light takes one way, n L / c: 4.9 us a kilometre of standard single-mode fibre."""
     return length * GROUP_INDEX / speed_of_light
 
 
+@formula
 def reach(budget: Number, connector_loss: Number, fibre_loss: Number) -> Metres:
     """Longest link whose loss fits the optic's budget: (budget - connectors) / loss a metre.
 
@@ -21,6 +24,7 @@ def reach(budget: Number, connector_loss: Number, fibre_loss: Number) -> Metres:
     return np.maximum(budget - connector_loss, 0) / fibre_loss
 
 
+@formula
 def link_delay(length: Metres, direct_reach: Metres, direct_delay: Seconds, coherent_delay: Seconds) -> Seconds:
     """One-way delay of a link, n L / c + e, without its switches.
 
@@ -29,6 +33,7 @@ def link_delay(length: Metres, direct_reach: Metres, direct_delay: Seconds, cohe
     return fibre_delay(length) + np.where(length <= direct_reach, direct_delay, coherent_delay)
 
 
+@formula
 def lossless_buffer(speed: BytesPerSecond, delay: Seconds) -> Bytes:
     """Headroom for what still arrives after a port asks its sender to pause: 2 x delay x speed.
 
@@ -37,6 +42,7 @@ def lossless_buffer(speed: BytesPerSecond, delay: Seconds) -> Bytes:
     return 2 * delay * speed
 
 
+@formula
 def lossless_reach(
     buffer: Bytes, speed: BytesPerSecond, direct_reach: Metres, direct_delay: Seconds, coherent_delay: Seconds
 ) -> Metres:

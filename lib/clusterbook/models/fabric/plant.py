@@ -6,6 +6,7 @@ import numpy as np
 
 from clusterbook.models.fabric import clos
 from clusterbook.models.quantities import BytesPerSecond, Count, Number
+from clusterbook.record import formula
 
 REFERENCE_PORT = 50e9  # 400 Gb/s. Power and prices are given for this speed, and taken to scale with speed.
 
@@ -34,6 +35,7 @@ class Plant(NamedTuple):
     optic_ports: Number  # all the optics, in reference ports
 
 
+@formula
 def plant(design: Design, gpus: Count, buildings: Count, building_gpus: Count, uplink: BytesPerSecond) -> Plant:
     """The network of `gpus` in buildings that are each laid out for `building_gpus`, and have this uplink.
 
@@ -68,6 +70,7 @@ def plant(design: Design, gpus: Count, buildings: Count, building_gpus: Count, u
     )
 
 
+@formula
 def total(network: Plant, switch_port: Number, optic: Number) -> Number:
     """The network's power or price, from that of one reference port of a switch and of one reference optic.
 

@@ -11,6 +11,7 @@ import numpy as np
 from scipy import special
 
 from clusterbook.models.quantities import Count, Fraction, Number, Seconds
+from clusterbook.record import formula
 
 NEGLIGIBLE = 1e-11
 HERMITE = np.polynomial.hermite_e.hermegauss(16)  # nodes and weights
@@ -26,11 +27,13 @@ class Clustering(NamedTuple):
     repair_spread: Number
 
 
+@formula
 def mean_burst(burst_size: Number) -> Number:
     """Trays in the average burst, (b - 1) / ln b, if sizes are log-series and the average tray's burst has b >= 1."""
     return special.exprel(np.log(burst_size))
 
 
+@formula
 def spell_memory(repair: Seconds, clustering: Clustering) -> Fraction:
     """Chance that two trays now down failed in the same spell. Long repairs average bad weeks with good ones.
 
@@ -45,6 +48,7 @@ def spell_memory(repair: Seconds, clustering: Clustering) -> Fraction:
     return shared @ weights @ weights / weights.sum() ** 2
 
 
+@formula
 def load_variance(mean_down: Count, repair: Seconds, clustering: Clustering) -> Number:
     """Variance of the multiplier: (b - 1) / m + c^2 w, for bursts of b, m trays down, a swing c and `spell_memory` w.
 
@@ -54,6 +58,7 @@ def load_variance(mean_down: Count, repair: Seconds, clustering: Clustering) -> 
     return bursts + clustering.bad_spread**2 * spell_memory(repair, clustering)
 
 
+@formula
 def average_over_load(chance: Callable[[Number], Fraction], variance: Number) -> Fraction:
     """Mean of `chance(x)` over a gamma multiplier x of mean one: exactly `chance(1)` where the variance is zero.
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from clusterbook.models.failure.fleet import WeakTrays, faults_of_weak_tray, passes_burn_in
 from clusterbook.models.quantities import Count, Fraction, Number
+from clusterbook.record import formula
 
 ON_TRAYS = ("nvlink_signal", "memory", "hosts")  # the causes that a weak tray adds to
 
@@ -19,6 +20,7 @@ class Decline(NamedTuple):
     masking: Fraction
 
 
+@formula
 def weak_share_of_faults(weak: WeakTrays) -> Fraction:
     """Share of an unscreened fleet's tray faults that its weak trays cause: w f / (1 - w + w f).
 
@@ -27,16 +29,19 @@ def weak_share_of_faults(weak: WeakTrays) -> Fraction:
     return weak.share * weak.factor / (1 - weak.share + weak.share * weak.factor)
 
 
+@formula
 def left_after_fixes(each_removes: Fraction, fixes: Count) -> Fraction:
     """(1 - q)^n, if each of n fixes removes the same share q of what is left. Later fixes usually find less."""
     return (1 - each_removes) ** fixes
 
 
+@formula
 def fixes_to_reach(ratio: Number, each_removes: Fraction) -> Number:
     """Fixes that take the rate to `ratio` of itself: ln(ratio) / ln(1 - q), and none if the ratio is one or more."""
     return np.maximum(np.log(ratio) / np.log1p(-each_removes), 0)
 
 
+@formula
 def decline(shares: dict[str, Fraction], weak: WeakTrays, fixed: Fraction, masked: dict[str, Fraction]) -> Decline:
     """What is left of a baseline whose causes have these `shares`, which sum to one.
 

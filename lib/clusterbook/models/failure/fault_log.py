@@ -6,6 +6,7 @@ import numpy as np
 
 from clusterbook.models.compiled import kernel
 from clusterbook.models.failure.bursts import Clustering, mean_burst
+from clusterbook.record import formula
 
 
 class Outages(NamedTuple):
@@ -16,6 +17,7 @@ class Outages(NamedTuple):
     end: np.ndarray
 
 
+@formula
 def synthetic_outages(
     nodes: int, span: float, mtbf: float, repair: float, clustering: Clustering, rng: np.random.Generator
 ) -> Outages:
@@ -45,6 +47,7 @@ def synthetic_outages(
     return Outages(node[kept], start[kept], end[kept])
 
 
+@formula
 def down_series(outages: Outages, begin: float, end: float) -> tuple[np.ndarray, np.ndarray]:
     """Times from `begin` to `end`, and the number of nodes down between each and the next."""
     times = np.clip(np.r_[begin, np.sort(outages.start), np.sort(outages.end), end], begin, end)
@@ -53,6 +56,7 @@ def down_series(outages: Outages, begin: float, end: float) -> tuple[np.ndarray,
     return times[order], np.cumsum(steps[order])[:-1]
 
 
+@formula
 def down_shares(outages: Outages, begin: float, end: float) -> np.ndarray:
     """Share of the time with 0, 1, 2, ... nodes down. Its running sum replays the log against each number of spares."""
     starts, ends = (np.sort(times, kind="stable").astype(float, copy=False) for times in (outages.start, outages.end))
@@ -79,11 +83,13 @@ def _time_with_each_count(starts: np.ndarray, ends: np.ndarray, begin: float, en
     return spent[: most + 1]
 
 
+@formula
 def down_p99(shares: np.ndarray) -> int:
     """The fewest spares that would have been enough for 99% of the time."""
     return int(np.searchsorted(np.cumsum(shares), 0.99))
 
 
+@formula
 def p99_of_logs(nodes: int, span: float, mtbf: float, repair: float, clustering: Clustering) -> list[int]:
     """What 400 synthetic logs of one length show as their p99: how far one year can be from the next."""
     rng = np.random.default_rng(0)

@@ -4,8 +4,10 @@ import numpy as np
 
 from clusterbook.models.failure.luck import variance_of_spells
 from clusterbook.models.quantities import Number, Seconds
+from clusterbook.record import formula
 
 
+@formula
 def swing_after_watching(past: Seconds, future: Seconds, spell: Seconds) -> Number:
     """Spread of the future's mean rate about the past's, over its spread about the long-run mean.
 

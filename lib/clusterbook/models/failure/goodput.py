@@ -7,12 +7,14 @@ from scipy import special
 
 from clusterbook.models.failure.recovery import RecoveryPlan
 from clusterbook.models.quantities import TINY, Fraction, Number, PerSecond, Seconds
+from clusterbook.record import formula
 
 Rates = tuple[PerSecond, ...]  # of interruptions, by reach
 Shares = dict[str, Fraction]
 BANDS = 8  # of good and bad weeks
 
 
+@formula
 def best_interval(mtbi: Seconds, pause: Seconds) -> Seconds:
     """The interval T that maximises T / (M e^(R/M) (e^((T+C)/M) - 1)), whatever the restart R (Daly 2006)."""
     return mtbi * (1 + special.lambertw(-np.exp(-1 - np.maximum(pause / mtbi, 1e-12))).real)
@@ -37,6 +39,7 @@ def _share_in(job: RecoveryPlan, drops: PerSecond, time_out: Seconds) -> Fractio
     return np.maximum(spared, 1 - job.droppable / job.replicas)
 
 
+@formula
 def replica_drops(job: RecoveryPlan, rates: Rates) -> tuple[Rates, Fraction, Fraction]:
     """The rates that still roll the job back, the share of time free of stalls, and the throughput between stalls.
 
@@ -57,6 +60,7 @@ def replica_drops(job: RecoveryPlan, rates: Rates) -> tuple[Rates, Fraction, Fra
     return rollbacks, np.maximum(np.exp(-drops * speed * job.stall), TINY), speed
 
 
+@formula
 def tuned_interval(job: RecoveryPlan, rates: Rates, write: Seconds) -> Seconds:
     """Daly's best interval for the faults that roll the job back, but no shorter than the first store's `write`.
 
@@ -68,6 +72,7 @@ def tuned_interval(job: RecoveryPlan, rates: Rates, write: Seconds) -> Seconds:
     return np.maximum(best_interval(running_time_between, job.pause), drain)
 
 
+@formula
 def kept_share(job: RecoveryPlan, rollbacks: Rates) -> Fraction:
     """Share of running time that no rollback undoes, at these rates for each second of running.
 
@@ -89,6 +94,7 @@ def kept_share(job: RecoveryPlan, rollbacks: Rates) -> Fraction:
     return kept
 
 
+@formula
 def recovery_time(job: RecoveryPlan, reach: int) -> Seconds:
     """From a rollback until training resumes, on the fastest tier that survives it, if no further fault strikes.
 
@@ -97,6 +103,7 @@ def recovery_time(job: RecoveryPlan, reach: int) -> Seconds:
     return job.detection + job.restart + next(tier.load for tier in job.tiers if tier.survives >= reach)
 
 
+@formula
 def recovered_share(job: RecoveryPlan, rollbacks: Rates) -> Fraction:
     """Share of time outside recoveries. Each starts afresh at any rollback, from the widest reach that it has met.
 
@@ -152,6 +159,7 @@ def _while_running(job: RecoveryPlan, rollbacks: Rates, speed: Fraction) -> Shar
     }
 
 
+@formula
 def time_shares(job: RecoveryPlan, rates: Rates, supplied: Fraction = 1.0, size: Fraction = 1.0) -> Shares:
     """Goodput and each of the LOSSES, summing to one, with interruptions at these `rates` a second.
 
@@ -169,6 +177,7 @@ def time_shares(job: RecoveryPlan, rates: Rates, supplied: Fraction = 1.0, size:
     return shares
 
 
+@formula
 def in_good_and_bad_weeks(
     job: RecoveryPlan, rates: Rates, spread: Number, supplied: Fraction, size: Fraction
 ) -> Shares:
@@ -190,6 +199,7 @@ def _band_means(spread: Number) -> Number:
     return BANDS * np.diff(mean_below, axis=0)
 
 
+@formula
 def fault_by_fault(mtbi: Seconds, stall: Seconds, rejoin: Seconds, replicas: Number) -> Fraction:
     """Effective time as the FT-HSDP paper counts it: no work is redone, and no fault strikes a recovery.
 

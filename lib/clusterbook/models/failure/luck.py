@@ -10,6 +10,7 @@ import numpy as np
 from scipy import special
 
 from clusterbook.models.quantities import TINY, Fraction, Number, PerSecond, Seconds
+from clusterbook.record import formula
 
 UNIFORM, EXPONENTIAL = 3**-0.5, 1.0  # coefficients of variation
 
@@ -29,6 +30,7 @@ class Stops(NamedTuple):
     each: Seconds  # on average
 
 
+@formula
 def variance_of_stops(lost: Seconds, each: Seconds, variation: Number) -> Number:
     """Variance, in s^2, of the time `lost` to Poisson stops of mean length `each` and that coefficient of variation.
 
@@ -37,6 +39,7 @@ def variance_of_stops(lost: Seconds, each: Seconds, variation: Number) -> Number
     return lost * each * (1 + variation**2)
 
 
+@formula
 def variance_of_spells(duration: Seconds, swing: Number, spell: Seconds) -> Number:
     """Variance, in s^2, of the time lost in `duration`, if the share lost is drawn afresh after exponential spells.
 
@@ -46,6 +49,7 @@ def variance_of_spells(duration: Seconds, swing: Number, spell: Seconds) -> Numb
     return 2 * (swing * spell) ** 2 * (spells + np.expm1(-spells))
 
 
+@formula
 def luck_of_run(
     mean: Seconds, faults: Fraction, rate: PerSecond, stops: list[Stops], swing: Number, spell: Seconds
 ) -> Luck:
@@ -64,6 +68,7 @@ def luck_of_run(
         return Luck(mean, mean * (1 - left), variance + variance_of_spells(mean, swing, spell))
 
 
+@formula
 def chance_within(luck: Luck, deadline: Seconds) -> Fraction:
     """Chance that the run takes no longer than `deadline`: the gamma distribution function of the loss it allows.
 
@@ -76,6 +81,7 @@ def chance_within(luck: Luck, deadline: Seconds) -> Fraction:
     return np.where(np.isfinite(luck.mean), np.where(luck.variance > 0, chance, luck.mean <= deadline), 0.0)
 
 
+@formula
 def time_at(luck: Luck, chance: Fraction) -> Seconds:
     """The wall time within which the run ends with this chance, from 0 to 1. The inverse of `chance_within`."""
     shape, scale = _gamma(luck)

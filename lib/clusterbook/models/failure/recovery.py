@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterbook.models.quantities import Count, Fraction, Seconds
+from clusterbook.record import formula
 
 # What a fault takes out of service. Tuples "by reach" are in this order.
 SOFTWARE, TRAY, DOMAIN, BUILDING = range(4)
@@ -66,6 +67,7 @@ class RecoveryPlan(NamedTuple):
     evaluation: Fraction = 0.0  # of the job's work
 
 
+@formula
 def drained_tier(survives: int, wanted: Seconds, write: Seconds, load: Seconds, cycle: Seconds, pause: Seconds) -> Tier:
     """A tier that writes one checkpoint at a time. If it falls behind, it skips those that come while it is busy.
 
@@ -75,6 +77,7 @@ def drained_tier(survives: int, wanted: Seconds, write: Seconds, load: Seconds, 
     return Tier(survives, np.maximum(wanted, busy_cycles * cycle), np.maximum(write - pause, 0), load)
 
 
+@formula
 def with_checkpoints(job: RecoveryPlan, interval: Seconds, stores: list[CheckpointStore]) -> RecoveryPlan:
     """The job with a checkpoint after each `interval` of work, which each store takes as often as it can."""
     cycle = interval + job.pause
@@ -82,11 +85,13 @@ def with_checkpoints(job: RecoveryPlan, interval: Seconds, stores: list[Checkpoi
     return job._replace(interval=interval, tiers=tiers)
 
 
+@formula
 def droppable_replicas(replicas: Count, quorum: Fraction) -> Count:
     """Replicas that may be out at once: floor(n (1 - quorum)), but always one and never all. For two or more."""
     return np.clip(np.floor(replicas * (1 - quorum) + 1e-9), 1, replicas - 1)
 
 
+@formula
 def delta_costs(deltas: Count, share: Fraction) -> tuple[Fraction, Fraction]:
     """Mean bytes written by a save, and read by a restore, in full checkpoints.
 

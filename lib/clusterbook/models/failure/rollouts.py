@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterbook.models.quantities import TINY, Bytes, Count, Fraction, Seconds
+from clusterbook.record import formula
 
 BYTES_PER_WEIGHT = 2  # generators run on 16-bit weights
 
@@ -17,6 +18,7 @@ class Phases(NamedTuple):
     training: Seconds
 
 
+@formula
 def generator_gpus(weights: Bytes, memory: Bytes, slice_gpus: Count) -> Count:
     """GPUs of one generator: the fewest whole slices that hold the weights in half of their memory.
 
@@ -26,6 +28,7 @@ def generator_gpus(weights: Bytes, memory: Bytes, slice_gpus: Count) -> Count:
     return slice_gpus * np.ceil(2 * weights / (memory * slice_gpus))
 
 
+@formula
 def step_time(phases: Phases, overlapped: bool, generating: Fraction = 1.0) -> Seconds:
     """Time from one update of the weights to the next, if generators keep a share `generating` of their time.
 
@@ -37,6 +40,7 @@ def step_time(phases: Phases, overlapped: bool, generating: Fraction = 1.0) -> S
     return np.maximum(generators, phases.training) if overlapped else generators + phases.training
 
 
+@formula
 def generator_goodput(mtbi: Seconds, rollout: Seconds, recovery: Seconds) -> Fraction:
     """Share of its time that a generator keeps, if a fault costs only its own rollouts in flight and its recovery.
 
@@ -46,6 +50,7 @@ def generator_goodput(mtbi: Seconds, rollout: Seconds, recovery: Seconds) -> Fra
     return np.exp(-recovery / mtbi - exposure) * exposure / -np.expm1(-exposure)
 
 
+@formula
 def step_shares(phases: Phases, overlapped: bool, generating: Fraction, training: Fraction) -> dict[str, Fraction]:
     """Goodput and its three losses, summing to one, against the pace with no faults and weights that arrive at once.
 

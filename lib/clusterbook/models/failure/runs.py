@@ -8,8 +8,10 @@ from scipy import special
 
 from clusterbook.models.failure.recovery import RecoveryPlan
 from clusterbook.models.failure.simulator import RUN, Pool, simulate
+from clusterbook.record import formula
 
 
+@formula
 def repeated(plan: RecoveryPlan, pool: Pool, duration: float, count: int, seed: int) -> np.ndarray:
     """So many runs of one job, each a RUN record. Run i draws from the seeds (seed, i), whatever the threads."""
     runs = np.zeros(count, RUN)
@@ -30,6 +32,7 @@ def repeated(plan: RecoveryPlan, pool: Pool, duration: float, count: int, seed: 
     return runs
 
 
+@formula
 def most_events(plan: RecoveryPlan, pool: Pool, duration: float) -> float:
     """A generous count for one run: every fault, the parts that it takes and their return, and what is scheduled."""
     parts = (0, pool.clustering.burst_size, 1, pool.domains / pool.buildings) if pool.least else (0, 0, 0, 0)
@@ -38,6 +41,7 @@ def most_events(plan: RecoveryPlan, pool: Pool, duration: float) -> float:
     return faults + duration * scheduled
 
 
+@formula
 def mean_interval(sample: np.ndarray) -> np.ndarray:
     """Student's 95% interval of the mean, mean -+ t s / sqrt(n), for any n of one or more.
 

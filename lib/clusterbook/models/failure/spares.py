@@ -8,10 +8,12 @@ from scipy import special
 
 from clusterbook.models.failure.bursts import Clustering, average_over_load, load_variance
 from clusterbook.models.quantities import Count, Fraction, Number, Seconds, Watts
+from clusterbook.record import formula
 
 MAX_DOMAINS_PER_NEEDED = 1024  # beyond this a target counts as out of reach
 
 
+@formula
 def with_reserve(needed: Count, reserve: Fraction) -> Count:
     """Domains to buy: needed + ceil(needed * reserve).
 
@@ -20,6 +22,7 @@ def with_reserve(needed: Count, reserve: Fraction) -> Count:
     return needed + np.ceil(np.round(needed * reserve, 6))
 
 
+@formula
 def share_down(time_to_fault: Seconds, repair: Seconds) -> Fraction:
     """Long-run share of time in repair for a part that fails only while in service, whatever the repairs' spread.
 
@@ -28,6 +31,7 @@ def share_down(time_to_fault: Seconds, repair: Seconds) -> Fraction:
     return repair / (time_to_fault + repair)
 
 
+@formula
 def at_least(needed: Count, of: Count, healthy: Fraction) -> Fraction:
     """Chance that `needed` or more `of` the independent parts are healthy: the binomial tail.
 
@@ -36,6 +40,7 @@ def at_least(needed: Count, of: Count, healthy: Fraction) -> Fraction:
     return special.betainc(needed, of - needed + 1, healthy)
 
 
+@formula
 def slice_healthy(domain_gpus: Count, tray_gpus: Count, slice_gpus: Count, tray_down: Fraction) -> Fraction:
     """Chance that a domain's healthy trays hold a whole slice. Spare GPUs count only in whole trays.
 
@@ -46,6 +51,7 @@ def slice_healthy(domain_gpus: Count, tray_gpus: Count, slice_gpus: Count, tray_
     return at_least(trays - spare_trays, trays, 1 - tray_down)
 
 
+@formula
 def working_limit(full_rack_limit: Watts, idle: Watts, domain_gpus: Count, slice_gpus: Count) -> Watts:
     """Power for each working GPU of a rack that can feed `full_rack_limit` to every GPU, while its spares idle.
 
@@ -54,6 +60,7 @@ def working_limit(full_rack_limit: Watts, idle: Watts, domain_gpus: Count, slice
     return (domain_gpus * full_rack_limit - (domain_gpus - slice_gpus) * idle) / slice_gpus
 
 
+@formula
 def fewest_domains(availability: Callable[[Count], Fraction], needed: Count, target: Fraction) -> Number:
     """Least number of domains whose availability meets the target, by bisection; infinite if none does."""
     too_few, enough = needed - 1, needed * MAX_DOMAINS_PER_NEEDED
@@ -68,6 +75,7 @@ def fewest_domains(availability: Callable[[Count], Fraction], needed: Count, tar
     return np.where(reachable, enough, np.inf)
 
 
+@formula
 def down_at_most(count: Count, nodes: Count, mtbf: Seconds, repair: Seconds, clustering: Clustering) -> Fraction:
     """Share of time with no more than `count` of a fleet's nodes down.
 
@@ -78,6 +86,7 @@ def down_at_most(count: Count, nodes: Count, mtbf: Seconds, repair: Seconds, clu
     return average_over_load(lambda x: at_least(nodes - count, nodes, 1 - share_down(mtbf / x, repair)), variance)
 
 
+@formula
 def spare_nodes(nodes: int, mtbf: Seconds, repair: Seconds, clustering: Clustering, target: Fraction) -> int:
     """The fewest of a fleet's nodes to keep spare so that they cover all those down for a `target` share of time."""
     return bisect_left(range(nodes), target, key=lambda count: down_at_most(count, nodes, mtbf, repair, clustering))

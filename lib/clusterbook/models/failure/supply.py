@@ -8,6 +8,7 @@ from clusterbook.models.failure.bursts import Clustering, average_over_load, loa
 from clusterbook.models.failure.spares import at_least, share_down, slice_healthy
 from clusterbook.models.failure.zones import Placement, Zoning, deal, zone_counts
 from clusterbook.models.quantities import TINY, Count, Fraction, Number, Seconds
+from clusterbook.record import formula
 
 ONE_ZONE = Zoning()
 
@@ -30,6 +31,7 @@ class Supply(NamedTuple):
     size: Fraction  # its mean size then, as a share of full
 
 
+@formula
 def tray_down(domain: Domain, load: Number = 1.0) -> Fraction:
     """Share of time that a tray spends in repair, while faults come at `load` times their mean rate.
 
@@ -38,6 +40,7 @@ def tray_down(domain: Domain, load: Number = 1.0) -> Fraction:
     return share_down(domain.gpu_mtbf / domain.tray_gpus / load, domain.tray_repair)
 
 
+@formula
 def usable(domain: Domain, load: Number = 1.0) -> Fraction:
     """Chance that a domain can serve its slice: h = (1 - q) P(at most k of its trays are down).
 
@@ -47,6 +50,7 @@ def usable(domain: Domain, load: Number = 1.0) -> Fraction:
     return whole * slice_healthy(domain.gpus, domain.tray_gpus, domain.slice_gpus, tray_down(domain, load))
 
 
+@formula
 def variance_of_load(domain: Domain, installed: Count) -> Number:
     """Variance that bursts and bad weeks give the `load` of `usable`, in a pool of so many domains."""
     trays = installed * domain.gpus / domain.tray_gpus
@@ -64,6 +68,7 @@ def _all_zones_supplied(domain: Domain, placement: Placement, installed: Count) 
     return average_over_load(at_load, variance_of_load(domain, installed))
 
 
+@formula
 def availability(domain: Domain, needed: Count, installed: Count, zoning: Zoning = ONE_ZONE) -> Fraction:
     """Share of time in which every zone has as many usable domains as work there, under the better placement.
 
@@ -76,6 +81,7 @@ def availability(domain: Domain, needed: Count, installed: Count, zoning: Zoning
     return share
 
 
+@formula
 def best_placement(domain: Domain, needed: Count, installed: Count, zoning: Zoning) -> Placement:
     """The placement that `availability` is for."""
     zones, tight = zone_counts(needed, installed, zoning)
@@ -99,7 +105,8 @@ def _mean_serving(least: Count, needed: Count, installed: Count, healthy: Fracti
     return needed * at_least(needed, installed, healthy) + shrunk
 
 
-def capacity(domain: Domain, least: Count, needed: Count, installed: Count, zoning: Zoning = ONE_ZONE) -> Fraction:
+@formula
+def mean_job_size(domain: Domain, least: Count, needed: Count, installed: Count, zoning: Zoning = ONE_ZONE) -> Fraction:
     """Mean share of its `needed` domains that a job has, counting nothing while it has fewer than `least`.
 
     Exact in one zone. In several, falling below `least` is taken to be independent of how short each zone is.
@@ -121,6 +128,7 @@ def capacity(domain: Domain, least: Count, needed: Count, installed: Count, zoni
     return average_over_load(at_load, variance_of_load(domain, installed))
 
 
+@formula
 def pool_supply(domain: Domain, least: Count, needed: Count, installed: Count, zoning: Zoning = ONE_ZONE) -> Supply:
     """What a job gets that wants `needed` domains, shrinks as far as `least`, and below that waits."""
     shrinks = least < needed
@@ -130,10 +138,11 @@ def pool_supply(domain: Domain, least: Count, needed: Count, installed: Count, z
         running = availability(domain, needed, installed, zoning)
     if np.any(shrinks):
         running = np.where(shrinks, availability(domain, least, installed), running)
-        size = np.where(shrinks, capacity(domain, least, needed, installed, zoning) / (running + TINY), size)
+        size = np.where(shrinks, mean_job_size(domain, least, needed, installed, zoning) / (running + TINY), size)
     return Supply(np.clip(running, 0, 1), np.clip(size, 0, 1))
 
 
+@formula
 def left_in_an_outage(domain: Domain, needed: Count, installed: Count, zoning: Zoning, buildings: Count) -> Count:
     """Domains that can serve while one of B equal buildings is out: (1 - 1 / B) of the usable ones.
 
@@ -143,6 +152,7 @@ def left_in_an_outage(domain: Domain, needed: Count, installed: Count, zoning: Z
     return can_serve * (1 - 1 / buildings)
 
 
+@formula
 def through_outages(supply: Supply, dark: Fraction, left: Count, least: Count, needed: Count) -> Supply:
     """The supply when a building is out for a share `dark` of the time, and `left` domains are usable meanwhile.
 

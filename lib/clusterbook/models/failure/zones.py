@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterbook.models.quantities import Count
+from clusterbook.record import formula
 
 
 class Zoning(NamedTuple):
@@ -27,6 +28,7 @@ class Zones(NamedTuple):
 Placement = tuple[Zones, ...]
 
 
+@formula
 def deal(needed: Count, installed: Count, zoning: Zoning, zones: Count) -> Placement:
     """Groups, then spares, dealt as evenly as they go among so many zones. Spares that find no room are stranded.
 
@@ -46,6 +48,7 @@ def deal(needed: Count, installed: Count, zoning: Zoning, zones: Count) -> Place
     return tuple(placement)
 
 
+@formula
 def zone_counts(needed: Count, installed: Count, zoning: Zoning) -> tuple[Count, Count]:
     """Two numbers of zones worth trying: enough to hold every spare, and the next fewer that hold the groups.
 
@@ -63,11 +66,13 @@ def zone_counts(needed: Count, installed: Count, zoning: Zoning) -> tuple[Count,
     return roomy, np.maximum(np.ceil(groups / fuller), fewest)
 
 
+@formula
 def in_whole_groups(domains: Count, group: Count) -> Count:
     """The most of these domains that whole groups can use. The rest are stranded, unless they serve as spares."""
     return domains // group * group
 
 
+@formula
 def suits(slice_gpus: Count, block: Count) -> Count:
     """Whether blocks of so many GPUs tile slices: a slice holds whole blocks, or a block takes whole slices."""
     return (slice_gpus % block == 0) | (block % slice_gpus == 0)

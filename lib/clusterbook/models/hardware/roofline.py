@@ -3,8 +3,10 @@
 import numpy as np
 
 from clusterbook.models.quantities import BytesPerSecond, FlopsPerSecond, Fraction, Number
+from clusterbook.record import formula
 
 
+@formula
 def attainable(intensity: Number, peak: FlopsPerSecond, bandwidth: BytesPerSecond) -> FlopsPerSecond:
     """Highest rate for work that does `intensity` FLOP for each byte it moves: min(peak, intensity x bandwidth).
 
@@ -13,6 +15,7 @@ def attainable(intensity: Number, peak: FlopsPerSecond, bandwidth: BytesPerSecon
     return np.minimum(peak, intensity * bandwidth)
 
 
+@formula
 def blended_peak(wide: FlopsPerSecond, narrow: FlopsPerSecond, narrow_share: Fraction) -> FlopsPerSecond:
     """Peak for work with a share of its FLOPs in a narrower format. Times add, so the mean is harmonic.
 
@@ -21,6 +24,7 @@ def blended_peak(wide: FlopsPerSecond, narrow: FlopsPerSecond, narrow_share: Fra
     return 1 / (narrow_share / narrow + (1 - narrow_share) / wide)
 
 
+@formula
 def growth(ratio: Number, elapsed: Number, period: Number) -> Number:
     """Factor per `period` that compounds to `ratio` over `elapsed`: ratio ^ (period / elapsed).
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from clusterbook.models.power.draw import Draw
 from clusterbook.models.quantities import Count, Fraction, Number, Watts
+from clusterbook.record import formula
 
 SLACK = 1e-9  # keeps an exact fit from being rounded down
 
@@ -27,6 +28,7 @@ class Budget(NamedTuple):
         return self.gpu.host + self.network + self.storage
 
 
+@formula
 def busy_gpus(gpus: Count, active: Count, installed: Count) -> Count:
     """GPUs of a site that are in a job, when the jobs have `active` GPUs and take `installed` with their spares.
 
@@ -36,22 +38,26 @@ def busy_gpus(gpus: Count, active: Count, installed: Count) -> Count:
     return np.clip(active, gpus * active / installed, gpus)
 
 
+@formula
 def it_draw(budget: Budget, busy_gpu: Watts) -> Watts:
     """IT power while each of the B busy GPUs of N draws P: N (beside + idle) + B (P - idle)."""
     idle = budget.gpu.idle
     return budget.gpus * (budget.beside_gpu + idle) + budget.busy * (busy_gpu - idle)
 
 
+@formula
 def meter_draw(budget: Budget, busy_gpu: Watts) -> Watts:
     """The same at the meter: PUE x IT power."""
     return budget.pue * it_draw(budget, busy_gpu)
 
 
+@formula
 def stop_power(budget: Budget, conversion_loss: Fraction) -> Watts:
     """Fall at the meter if all N GPUs stop at once: N (top - idle) / (1 - loss). Cooling is too slow to follow."""
     return budget.gpus * (budget.gpu.top - budget.gpu.idle) / (1 - conversion_loss)
 
 
+@formula
 def site_ceiling(ceiling: Watts, feed: Watts, buildings: Count, pue: Number, worst_pue: Number) -> Watts:
     """Site draw at which the ceiling or a feed is reached: min(ceiling, buildings x feed x PUE / worst PUE).
 
@@ -61,6 +67,7 @@ def site_ceiling(ceiling: Watts, feed: Watts, buildings: Count, pue: Number, wor
     return np.fmin(np.fmin(ceiling, through_feeds), np.inf)
 
 
+@formula
 def allowed_draw(budget: Budget, ceiling: Watts) -> Watts:
     """What each busy GPU may draw under a ceiling at the meter: `meter_draw`, solved for P.
 
@@ -71,6 +78,7 @@ def allowed_draw(budget: Budget, ceiling: Watts) -> Watts:
     return budget.gpu.idle + headroom / budget.busy
 
 
+@formula
 def gpus_fed(supply: Watts, each: Watts, domain_gpus: Count) -> Count:
     """GPUs, in whole domains of D, that a supply carries at `each` watts a GPU: D floor(supply / (D each))."""
     return np.floor(supply / (each * domain_gpus) + SLACK) * domain_gpus

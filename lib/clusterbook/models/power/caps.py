@@ -3,8 +3,10 @@
 import numpy as np
 
 from clusterbook.models.quantities import Fraction, Number, Watts
+from clusterbook.record import formula
 
 
+@formula
 def capped_speed(limit: Watts, high: Watts, idle: Watts, exponent: Number) -> Fraction:
     """Speed under a limit, over full speed: 1 - u^n, where the limit removes the share u of the draw above idle.
 
@@ -14,6 +16,7 @@ def capped_speed(limit: Watts, high: Watts, idle: Watts, exponent: Number) -> Fr
     return 1 - removed**exponent
 
 
+@formula
 def best_limit(high: Watts, idle: Watts, other: Watts, exponent: Number) -> Watts:
     """The limit that gives the most speed per watt, when each GPU also needs `other` watts.
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterbook.models.quantities import Fraction, Joules, Number, Seconds, Watts
+from clusterbook.record import formula
 
 
 class EnergyStore(NamedTuple):
@@ -19,6 +20,7 @@ class EnergyStore(NamedTuple):
     efficiency: Fraction = 1.0  # of a round trip, lost equally on the way in and out
 
 
+@formula
 def computing_extremes(period: Seconds, duty: Fraction, jitter: Seconds) -> tuple[Fraction, Fraction]:
     """The least and the greatest share of hosts that compute at once.
 
@@ -31,6 +33,7 @@ def computing_extremes(period: Seconds, duty: Fraction, jitter: Seconds) -> tupl
     return least / spread, most / spread
 
 
+@formula
 def flattening_energy(drop: Watts, period: Seconds, duty: Fraction, jitter: Seconds) -> Joules:
     """The lossless store that makes the draw flat, which is the area between the wave and its mean.
 
@@ -41,6 +44,7 @@ def flattening_energy(drop: Watts, period: Seconds, duty: Fraction, jitter: Seco
     return drop * period * duty * (1 - duty) * part * (1 - part) / spread
 
 
+@formula
 def flattening_store(drop: Watts, period: Seconds, duty: Fraction, jitter: Seconds) -> EnergyStore:
     """That energy, with the power that it takes: the wave's greatest distance from its mean.
 
@@ -50,6 +54,7 @@ def flattening_store(drop: Watts, period: Seconds, duty: Fraction, jitter: Secon
     return EnergyStore(flattening_energy(drop, period, duty, jitter), drop * np.maximum(most - duty, duty - least))
 
 
+@formula
 def swing_absorbed(stores: list[EnergyStore], needed: EnergyStore) -> Fraction:
     """Most of a swing that ideally controlled stores take: the sum of min(E / E needed, P / P needed), up to 1."""
     absorbed = 0.0
@@ -60,6 +65,7 @@ def swing_absorbed(stores: list[EnergyStore], needed: EnergyStore) -> Fraction:
     return np.minimum(absorbed, 1)
 
 
+@formula
 def smoothing_time(drop: Watts, jitter: Seconds, ramp_limit: Number, swing_limit: Watts, window: Seconds) -> Seconds:
     """The least time constant with which the grid may follow any load that stays within `drop`, and meet both limits.
 
@@ -71,6 +77,7 @@ def smoothing_time(drop: Watts, jitter: Seconds, ramp_limit: Number, swing_limit
     return np.maximum(for_ramp, for_swing)
 
 
+@formula
 def smoothing_store(drop: Watts, lag: Seconds, efficiency: Fraction) -> EnergyStore:
     """The store that gives this lag: the power `drop`, and the energy drop x lag, plus the loss on the way out."""
     return EnergyStore(drop * lag / np.sqrt(efficiency), drop * (lag > 0), efficiency)

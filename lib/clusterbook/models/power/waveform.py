@@ -8,6 +8,7 @@ from clusterbook.models.power import kernels
 from clusterbook.models.power.budget import Budget, it_draw
 from clusterbook.models.power.swings import EnergyStore
 from clusterbook.models.quantities import Fraction, Seconds, Watts
+from clusterbook.record import formula
 
 PERIOD_SPREAD = 0.1  # the other jobs' steps are up to this much longer or shorter, so that they drift
 
@@ -25,6 +26,7 @@ class Meter(NamedTuple):
         return (site - self.base) / self.gain
 
 
+@formula
 def meter(budget: Budget, mean_gpu: Watts, conversion_loss: Fraction) -> Meter:
     """The line IT power / (1 - loss) + cooling. Cooling is too slow to follow a swing, so it stays at its mean."""
     conversion = 1 / (1 - conversion_loss)
@@ -32,12 +34,14 @@ def meter(budget: Budget, mean_gpu: Watts, conversion_loss: Fraction) -> Meter:
     return Meter(base=cooling + conversion * it_draw(budget, 0.0), gain=conversion * budget.busy)
 
 
+@formula
 def at_each_step(starts: np.ndarray, values: list[int], steps: int, time_step: Seconds) -> np.ndarray:
     """The value in force at each step, from stretches that start at these times."""
     first_steps = np.minimum(np.round(starts / time_step).astype(int), steps)
     return np.repeat(values, np.diff(first_steps, append=steps))
 
 
+@formula
 def drifting(rng: np.random.Generator, periods: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A random phase for each job, and its period. All but the first are moved by up to `PERIOD_SPREAD`."""
     phases, paces = rng.random((2, periods.size))
@@ -46,6 +50,7 @@ def drifting(rng: np.random.Generator, periods: np.ndarray) -> tuple[np.ndarray,
     return phases, periods * stretch
 
 
+@formula
 def share_training(jobs: kernels.Jobs) -> np.ndarray:
     """The share of the jobs' GPUs that train, at each step."""
     training = np.zeros(len(jobs.states))
@@ -54,6 +59,7 @@ def share_training(jobs: kernels.Jobs) -> np.ndarray:
     return training / jobs.sizes.sum()
 
 
+@formula
 def curtailed(ceilings: np.ndarray, request: Watts, length: Seconds, time_step: Seconds) -> np.ndarray:
     """The ceilings, lowered to a utility's request for a time, from a quarter of the way through."""
     start = ceilings.size // 4
@@ -63,6 +69,7 @@ def curtailed(ceilings: np.ndarray, request: Watts, length: Seconds, time_step: 
     return lowered
 
 
+@formula
 def through_stores(
     load: np.ndarray,
     ceilings: np.ndarray,

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterbook.models.quantities import Bytes, BytesPerSecond, Count, Fraction, Number, Seconds
+from clusterbook.record import formula
 
 
 class EarlyStart(NamedTuple):
@@ -17,21 +18,25 @@ class EarlyStart(NamedTuple):
     queue: Seconds
 
 
+@formula
 def metadata_per_byte(lookup: Seconds, object_size: Bytes, streams: Count) -> Number:
     """Seconds of metadata work that each byte of a dataset brings: lookup / (object size x parallel lookups)."""
     return lookup / (object_size * streams)
 
 
+@formula
 def wait(setup: Seconds, dataset: Bytes, metadata: Number, fetched: Bytes, rate: BytesPerSecond) -> Seconds:
     """Time until a job starts: set-up + dataset x metadata a byte + fetched / rate. The three do not overlap."""
     return setup + dataset * metadata + fetched / rate
 
 
+@formula
 def queued_rate(rate: BytesPerSecond, jobs_ahead: Number) -> BytesPerSecond:
     """A job's own bytes over the time that they take, when so many equal transfers go first: rate / (1 + ahead)."""
     return rate / (1 + jobs_ahead)
 
 
+@formula
 def size_from_wait(copy_wait: Seconds, setup: Seconds, metadata: Number, rate: BytesPerSecond) -> Bytes:
     """The dataset whose full copy takes `copy_wait`: `wait`, solved for the size.
 
@@ -40,6 +45,7 @@ def size_from_wait(copy_wait: Seconds, setup: Seconds, metadata: Number, rate: B
     return (copy_wait - setup) / (metadata + 1 / rate)
 
 
+@formula
 def queue_from_wait(copy_wait: Seconds, alone: Seconds, dataset: Bytes, rate: BytesPerSecond) -> Number:
     """The equal copies ahead that stretch a wait from `alone` to `copy_wait`. None, if it takes that long alone.
 
@@ -48,11 +54,13 @@ def queue_from_wait(copy_wait: Seconds, alone: Seconds, dataset: Bytes, rate: By
     return np.maximum(copy_wait - alone, 0) * rate / dataset
 
 
+@formula
 def first_bytes(dataset: Bytes, lead: Bytes, staged: Fraction) -> Bytes:
     """What must have arrived before the start: the lead or the staged share of the dataset, whichever is more."""
     return np.minimum(np.maximum(lead, staged * dataset), dataset)
 
 
+@formula
 def early_start(
     setup: Seconds, listing: Seconds, lead: Bytes, first: Bytes, rate: BytesPerSecond, jobs_ahead: Number
 ) -> EarlyStart:
@@ -64,6 +72,7 @@ def early_start(
     return EarlyStart(setup, listing, lead / rate, (first - lead) / rate, jobs_ahead * first / rate)
 
 
+@formula
 def stall(dataset: Bytes, lead: Bytes, rate: BytesPerSecond, consumption: BytesPerSecond) -> Seconds:
     """Time that the first pass waits for the link, as it cannot end before the last byte arrives.
 
@@ -72,6 +81,7 @@ def stall(dataset: Bytes, lead: Bytes, rate: BytesPerSecond, consumption: BytesP
     return np.maximum((dataset - lead) / rate - dataset / consumption, 0)
 
 
+@formula
 def disk_stall(unfetched: Bytes, step_bytes: Bytes, step_wait: Seconds) -> Seconds:
     """Time that the first pass waits for late disk reads: the mean wait of a step, for each step of unfetched data.
 
@@ -80,6 +90,7 @@ def disk_stall(unfetched: Bytes, step_bytes: Bytes, step_wait: Seconds) -> Secon
     return step_wait * unfetched / step_bytes
 
 
+@formula
 def chunk_timeline(fetch: np.ndarray, train: np.ndarray, ready: Seconds, lead: int) -> tuple[np.ndarray, np.ndarray]:
     """When each chunk arrives and when training on it begins, from each one's fetch and training time.
 

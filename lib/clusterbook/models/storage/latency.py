@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from clusterbook.models.quantities import Count, Fraction, Number, Seconds
+from clusterbook.record import formula
 
 Tail = Callable[[Seconds], Fraction]
 SATURATED = 0.99  # a higher load is treated as this one
@@ -17,6 +18,7 @@ Z99 = ndtri(0.99)  # standard deviations from the median to the p99
 NODES, WEIGHTS = np.polynomial.legendre.leggauss(96)
 
 
+@formula
 def lognormal(median: Seconds, spread: Number) -> Tail:
     """A read whose p99 is `spread` (1 or more) times its median: S(t) = Phi(ln(median / t) / sigma)."""
     sigma = np.maximum(np.log(spread) / Z99, 1e-9)
@@ -24,12 +26,14 @@ def lognormal(median: Seconds, spread: Number) -> Tail:
     return lambda time: ndtr((log_median - np.log(np.maximum(time, 1e-300))) / sigma)
 
 
+@formula
 def lognormal_mean(median: Seconds, spread: Number) -> Seconds:
     """Mean of that read: median x exp(sigma^2 / 2), where sigma = ln(spread) / 2.326."""
     sigma = np.log(spread) / Z99
     return median * np.exp(sigma**2 / 2)
 
 
+@formula
 def held_up(read: Tail, share: Fraction, mean: Seconds) -> Tail:
     """A read of which a small share are held up for an exponential time: S + (1 - S) x share x exp(-t / mean).
 
@@ -45,16 +49,19 @@ def held_up(read: Tail, share: Fraction, mean: Seconds) -> Tail:
     return tail
 
 
+@formula
 def under_load(time: Seconds, load: Fraction) -> Seconds:
     """A request's time on a server that shares itself among its requests: time / (1 - load), exact for the mean."""
     return time / (1 - load)
 
 
+@formula
 def hedged(read: Tail, after: Seconds) -> Tail:
     """The faster of a read and an independent copy that is sent `after` later: S(t) S(t - after) (Dean 2013)."""
     return lambda time: read(time) * read(time - after)
 
 
+@formula
 def hedged_load(idle: Tail, load: Fraction, after: Seconds) -> Fraction:
     """Load with the hedges that it causes, on servers that stretch each read by 1 / (1 - load).
 
@@ -67,6 +74,7 @@ def hedged_load(idle: Tail, load: Fraction, after: Seconds) -> Fraction:
     return total
 
 
+@formula
 def chained(first: Tail, second: Tail) -> Tail:
     """One wait after another, by numerical convolution. For scalar parameters, and times from 0.1 us to 100 days.
 
@@ -88,11 +96,13 @@ def chained(first: Tail, second: Tail) -> Tail:
     return interpolated
 
 
+@formula
 def slowest(read: Tail, readers: Count) -> Tail:
     """The last of many independent reads: 1 - (1 - S(t))^readers."""
     return lambda time: -np.expm1(readers * np.log1p(-np.minimum(read(time), 1 - 1e-16)))
 
 
+@formula
 def exceeded(tail: Tail, chance: Fraction) -> Seconds:
     """The time at which a tail falls to this chance, by bisection of its logarithm between e^-32 and e^32 s."""
     log_time: Number = 0.0
@@ -101,6 +111,7 @@ def exceeded(tail: Tail, chance: Fraction) -> Seconds:
     return np.exp(log_time)
 
 
+@formula
 def mean_wait(tail: Tail, window: Seconds) -> Seconds:
     """Mean time by which a read outlasts the window: the integral of its tail from there on, by Gauss's rule."""
     start = np.maximum(exceeded(tail, 1 - 1e-9), window)  # up to here the tail is 1
@@ -113,6 +124,7 @@ def mean_wait(tail: Tail, window: Seconds) -> Seconds:
     return start - window + log_span / 2 * integral
 
 
+@formula
 def stalled_share(read: Tail, readers: Count, window: Seconds, step: Seconds) -> Fraction:
     """Share of wall time that steps wait for the slowest of their reads, each sent a window ahead: W / (W + step).
 

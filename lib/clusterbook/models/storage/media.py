@@ -3,13 +3,16 @@
 import numpy as np
 
 from clusterbook.models.quantities import YEAR, Bytes, BytesPerSecond, Count, Fraction, Number, PerSecond, Seconds
+from clusterbook.record import formula
 
 
+@formula
 def disk_throughput(request: Bytes, seek: Seconds, bandwidth: BytesPerSecond) -> BytesPerSecond:
     """What a disk delivers when it seeks before every request: request / (seek + request / bandwidth)."""
     return request / (seek + request / bandwidth)
 
 
+@formula
 def raw_per_byte(data: Count, parity: Count) -> Number:
     """Bytes on disk for each byte of data, with this many data and parity shards in a stripe.
 
@@ -18,6 +21,7 @@ def raw_per_byte(data: Count, parity: Count) -> Number:
     return 1 + parity / data
 
 
+@formula
 def devices_for(need: Number, each: Number) -> Count:
     """Whole disks or nodes that give this much space or bandwidth, when each gives `each` in the same unit.
 
@@ -26,11 +30,13 @@ def devices_for(need: Number, each: Number) -> Count:
     return np.ceil(need / each)
 
 
+@formula
 def disk_nodes(disks: Count, node_disks: Count, stripe_width: Count) -> Count:
     """Head nodes for these disks. No two shards of a stripe may share a node, so there are at least that many."""
     return np.maximum(devices_for(disks, node_disks), stripe_width)
 
 
+@formula
 def disks_installed(disks: Count, node_disks: Count, stripe_width: Count) -> Count:
     """Disks in those nodes, which all hold the same number. A tier with more nodes than it needs leaves bays empty."""
     nodes = disk_nodes(disks, node_disks, stripe_width)
@@ -38,11 +44,13 @@ def disks_installed(disks: Count, node_disks: Count, stripe_width: Count) -> Cou
     return nodes * np.where(filled, node_disks, devices_for(disks, nodes))
 
 
+@formula
 def flash_nodes(size: Bytes, reads: BytesPerSecond, node_size: Bytes, node_bandwidth: BytesPerSecond) -> Count:
     """Nodes for a flash tier, by capacity or by bandwidth, whichever takes more. A tier of no size has none."""
     return (size > 0) * np.maximum(devices_for(size, node_size), devices_for(reads, node_bandwidth))
 
 
+@formula
 def flash_life(size: Bytes, writes: BytesPerSecond, endurance: Number) -> Seconds:
     """Time until flash has been written in full `endurance` times, with even wear and no write amplification.
 
@@ -52,6 +60,7 @@ def flash_life(size: Bytes, writes: BytesPerSecond, endurance: Number) -> Second
     return np.where(worn, size * endurance / np.maximum(writes, 1), np.inf)
 
 
+@formula
 def time_to_loss(data: Count, parity: Count, failures: PerSecond, rebuild: Seconds) -> Seconds:
     """Mean life of a stripe whose shards each fail at the rate `failures`, and are rebuilt one at a time.
 
@@ -67,6 +76,7 @@ def time_to_loss(data: Count, parity: Count, failures: PerSecond, rebuild: Secon
     return life
 
 
+@formula
 def annual_loss(data: Count, parity: Count, failures_a_year: Fraction, rebuild: Seconds) -> Fraction:
     """Chance that one stripe is lost in a year: 1 - exp(-year / mean life), for rebuilds much shorter than a year."""
     return -np.expm1(-YEAR / time_to_loss(data, parity, failures_a_year / YEAR, rebuild))

@@ -3,15 +3,18 @@
 import numpy as np
 
 from clusterbook.models.quantities import Count, Fraction, PerSecond, Seconds
+from clusterbook.record import formula
 
 LEGACY_LOOKUPS = 3  # name, volume and container
 
 
+@formula
 def path_walk(lookup: Seconds, depth: Count) -> Seconds:
     """Mean time for a file system to open a file: one lookup for each part of its path."""
     return depth * lookup
 
 
+@formula
 def legacy_lookups(lookup: Seconds, remote: Count, round_trip: Seconds) -> Seconds:
     """Mean time of the three chained lookups of Meta's old object store, of which `remote` go to another region.
 
@@ -20,6 +23,7 @@ def legacy_lookups(lookup: Seconds, remote: Count, round_trip: Seconds) -> Secon
     return LEGACY_LOOKUPS * lookup + remote * round_trip
 
 
+@formula
 def flat_lookup(lookup: Seconds, cache: Seconds, hit_rate: Fraction) -> Seconds:
     """Mean time to get a read plan from a flat store: ask the cache, and make one lookup if that misses.
 
@@ -28,6 +32,7 @@ def flat_lookup(lookup: Seconds, cache: Seconds, hit_rate: Fraction) -> Seconds:
     return cache + (1 - hit_rate) * lookup
 
 
+@formula
 def metadata_shards(objects: Count, lookups: PerSecond, shard_objects: Count, shard_rate: PerSecond) -> Count:
     """Shards that can both index the objects and answer the lookups, if both spread evenly over them.
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from clusterbook.models.compiled import kernel
+from clusterbook.record import formula
 
 # Held objects form a ring, in order of their last read, through entry 0. Its `size` is that of all of them.
 ENTRY = np.dtype([("newer", "i4"), ("older", "i4"), ("size", "f8"), ("read", "f8"), ("misses", "i4"), ("held", "i4")])
@@ -61,6 +62,7 @@ def _replay(objects, sizes, times, ring, capacity, pin, idle, promote_after):  #
     return hits
 
 
+@formula
 def serving_tier(objects: np.ndarray, sizes: np.ndarray, caches: list[Cache], lead: float) -> np.ndarray:
     """For each request, the first cache that holds its object, or one more for the store behind them.
 
@@ -119,6 +121,7 @@ def _add_at(tree: np.ndarray, position: int, change: float) -> None:
         node &= node - 1
 
 
+@formula
 def pinned_capacity(objects: np.ndarray, sizes: np.ndarray, first_reads: np.ndarray) -> np.ndarray:
     """For each request, the least capacity at which a pinning cache hits: all that was first read up to its object.
 

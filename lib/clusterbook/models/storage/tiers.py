@@ -7,6 +7,7 @@ import numpy as np
 
 from clusterbook.models.quantities import Bytes, BytesPerSecond, Fraction, Number, Seconds
 from clusterbook.models.storage.latency import Tail
+from clusterbook.record import formula
 
 Curve = Callable[[Bytes], Fraction]  # a cache's hit rate against its capacity
 
@@ -20,6 +21,7 @@ class Shares(NamedTuple):
     disk: Fraction
 
 
+@formula
 def served_shares(hit_rate: Curve, memory: Bytes, flash: Bytes, regional: Bytes) -> Shares:
     """Shares of host memory, host flash, regional flash and disk, from the capacities of the first three.
 
@@ -32,6 +34,7 @@ def served_shares(hit_rate: Curve, memory: Bytes, flash: Bytes, regional: Bytes)
     return Shares(in_memory, on_hosts - in_memory, in_region - on_hosts, 1 - in_region)
 
 
+@formula
 def tiered_read(shares: Shares, host: Tail, node: Tail, disk: Tail, fetched_ahead: Number) -> Tail:
     """A read from whichever tier has the data: the three tails, weighted by their shares.
 
@@ -43,6 +46,7 @@ def tiered_read(shares: Shares, host: Tail, node: Tail, disk: Tail, fetched_ahea
     return lambda time: on_hosts * host(time) + on_nodes * node(time) + on_disk * disk(time)
 
 
+@formula
 def link_stall(
     demand: BytesPerSecond, shares: Shares, flash: BytesPerSecond, network: BytesPerSecond, source: BytesPerSecond
 ) -> Fraction:
@@ -57,6 +61,7 @@ def link_stall(
     return 1 - 1 / np.maximum(load, 1)
 
 
+@formula
 def with_epoch_starts(stalled: Fraction, start: Seconds, epoch: Seconds) -> Fraction:
     """Share of wall time stalled, when each `epoch` of training also begins with a wait for empty loaders to fill.
 
@@ -67,6 +72,7 @@ def with_epoch_starts(stalled: Fraction, start: Seconds, epoch: Seconds) -> Frac
     return (stalled + start_share) / (1 + start_share)
 
 
+@formula
 def speedup_without_stalls(stalled_now: Fraction, stalled_then: Fraction) -> Number:
     """Speed after over speed before, (1 - then) / (1 - now): the work itself takes as long as it did (Amdahl)."""
     return (1 - stalled_then) / (1 - stalled_now)

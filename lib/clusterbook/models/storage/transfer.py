@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterbook.models.quantities import Bytes, BytesPerSecond, Count, Seconds
+from clusterbook.record import formula
 
 
 class SharedStore(NamedTuple):
@@ -19,6 +20,7 @@ class SharedStore(NamedTuple):
     timeout: Seconds
 
 
+@formula
 def congested(in_flight: Bytes, bandwidth: BytesPerSecond, idle: Seconds, timeout: Seconds) -> BytesPerSecond:
     """Useful bandwidth when clients keep this much in flight, and a request alone would take `idle`.
 
@@ -29,6 +31,7 @@ def congested(in_flight: Bytes, bandwidth: BytesPerSecond, idle: Seconds, timeou
     return in_flight / (idle + queue) * -np.expm1(-timeout / queue)
 
 
+@formula
 def burst_time(size: Bytes, store: SharedStore) -> Seconds:
     """Time for all hosts together to move this much to a store, or from it, limited by the store or by their links.
 
@@ -43,6 +46,7 @@ def burst_time(size: Bytes, store: SharedStore) -> Seconds:
     return size / np.minimum(from_store, store.hosts * store.host_bandwidth)
 
 
+@formula
 def broadcast_time(size: Bytes, copies: Count, store: SharedStore) -> Seconds:
     """Time to put several copies on the hosts, when they fetch one from the store and pass it on as peers.
 
@@ -55,6 +59,7 @@ def broadcast_time(size: Bytes, copies: Count, store: SharedStore) -> Seconds:
     return np.maximum(fetching, receiving) + np.ceil(np.log2(copies)) * hop
 
 
+@formula
 def share_link(
     capacity: BytesPerSecond, demands: BytesPerSecond, floors: BytesPerSecond, ceiling: BytesPerSecond
 ) -> BytesPerSecond:
@@ -73,6 +78,7 @@ def share_link(
     return np.minimum(wanted, owed + level)
 
 
+@formula
 def time_to_fill(buffer: Bytes, inflow: BytesPerSecond, outflow: BytesPerSecond) -> Seconds:
     """How long an empty buffer lasts: buffer / (inflow - outflow), or for ever if it drains as fast as it fills."""
     excess = inflow - outflow

@@ -8,8 +8,10 @@ import numpy as np
 
 from clusterbook.models.quantities import Count, Fraction, Number
 from clusterbook.models.storage.latency import exceeded
+from clusterbook.record import formula
 
 
+@formula
 def synthetic(kind: str, objects: int, passes: int, exponent: float, lag: Fraction, seed: int) -> np.ndarray:
     """The objects that a workload reads, in order. `kind` is one_pass, epochs, zipf or shared."""
     rng = np.random.default_rng(seed)
@@ -24,6 +26,7 @@ def synthetic(kind: str, objects: int, passes: int, exponent: float, lag: Fracti
     return np.concatenate([rng.permutation(objects) for _ in range(epochs)])
 
 
+@formula
 def epoch_hits(held: Fraction, idle: Number) -> Fraction:
     """LRU after the first of freshly shuffled epochs: held + (1 - held) ln(1 - held), exact for many objects.
 
@@ -34,6 +37,7 @@ def epoch_hits(held: Fraction, idle: Number) -> Fraction:
     return np.minimum(by_capacity, by_expiry)
 
 
+@formula
 def shared_hits(held: Fraction, idle: Number, jobs: Count, lag: Fraction) -> Fraction:
     """LRU when each job rereads an object an exponential lag after the last: (1 - 1 / jobs) (1 - exp(-kept / lag)).
 
@@ -49,6 +53,7 @@ def shared_hits(held: Fraction, idle: Number, jobs: Count, lag: Fraction) -> Fra
     return rereads * np.where(never_dropped, 1, -np.expm1(-kept / lag))
 
 
+@formula
 def zipf_hits(held: Fraction, idle: Number, objects: Count, exponent: Number) -> Fraction:
     """Independent Zipf reads: the sum over objects of p (1 - exp(-p T)), where T reads fill the cache.
 
@@ -67,6 +72,7 @@ def zipf_hits(held: Fraction, idle: Number, objects: Count, exponent: Number) ->
     return (chances * present(np.minimum(kept, idle))).sum(axis=-1)
 
 
+@formula
 def pinned_hits(held: Fraction, jobs: Count = np.inf) -> Fraction:
     """A cache that keeps what came first hits on the share that it holds, less the first of `jobs` reads of each.
 

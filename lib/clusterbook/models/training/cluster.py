@@ -11,6 +11,7 @@ from clusterbook.models.fabric.collectives import Fabric, Group, collective_time
 from clusterbook.models.quantities import Bytes, BytesPerSecond, Count, Fraction, Seconds
 from clusterbook.models.training.kernels import Gpu
 from clusterbook.models.training.layout import CROSSING, Layout
+from clusterbook.record import formula
 
 
 class Cluster(NamedTuple):
@@ -47,6 +48,7 @@ class Spans(NamedTuple):
     stage: Count
 
 
+@formula
 def spans(layout: Layout, buildings: Count) -> Spans:
     """The chosen axis crosses as many buildings as it can.
 
@@ -73,6 +75,7 @@ def spans(layout: Layout, buildings: Count) -> Spans:
     return Spans(tensor, context, expert, pipeline, stage)
 
 
+@formula
 def transfer_time(
     cluster: Cluster, operation: str, size: Bytes, gpus: Count, stride: Count = 1, buildings: Count = 1
 ) -> Seconds:
@@ -82,6 +85,7 @@ def transfer_time(
     return collective_time(operation, size, Group(gpus, per_domain, per_building), cluster.fabric)
 
 
+@formula
 def exposed(transfer: Seconds, cover: Seconds, overlap: Fraction) -> Seconds:
     """What is left of a transfer that runs beside `cover` of computation: transfer - overlap min(transfer, cover)."""
     return transfer - overlap * np.minimum(transfer, cover)

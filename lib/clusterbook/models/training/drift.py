@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterbook.models.quantities import Fraction
+from clusterbook.record import formula
 
 LEAST_CHANGE = 0.01
 FEWEST_POINTS = 8
@@ -17,6 +18,7 @@ class Change(NamedTuple):
     at: int  # the first point after a jump
 
 
+@formula
 def pace_change(pace: np.ndarray) -> Change:
     """The better least-squares fit to evenly spaced step times: a straight line, or two levels.
 

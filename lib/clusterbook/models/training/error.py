@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import ndtri, stdtrit
 
 from clusterbook.models.quantities import Count, Fraction, Number
+from clusterbook.record import formula
 
 # What each difference adds to the width, in quadrature. They are judged from fits to part of a stack's runs.
 PER_DOUBLING = 0.03
@@ -19,6 +20,7 @@ MOST_BELOW = 0.3
 FITTED_SPREAD, FITTED_WEIGHT = 0.08, 3
 
 
+@formula
 def doublings_outside(value: Number, lowest: Number, highest: Number) -> Number:
     """How many factors of two a value lies beyond a span; 0 within it.
 
@@ -27,6 +29,7 @@ def doublings_outside(value: Number, lowest: Number, highest: Number) -> Number:
     return np.maximum(np.log2(np.maximum(value / highest, lowest / value)), 0)
 
 
+@formula
 def widened_error(error: Fraction, doublings: Number, new_features: Count, new_platform: Number) -> Fraction:
     """Either error, for a job unlike the checked runs. A 90% interval is step / (1 + below) to step x (1 + above).
 
@@ -36,12 +39,14 @@ def widened_error(error: Fraction, doublings: Number, new_features: Count, new_p
     return np.expm1(np.sqrt(np.log1p(error) ** 2 + added))
 
 
+@formula
 def error_factor(below: Fraction, above: Fraction, quantile: Fraction) -> Number:
     """The real step over the predicted one at a quantile of the error: 1 / (1 + below) at 5%, 1 + above at 95%."""
     error: Fraction = np.where(quantile < 0.5, below, above)
     return (1 + error) ** (ndtri(quantile) / ndtri(0.95))
 
 
+@formula
 def fitted_error(left_out: np.ndarray) -> float:
     """The error of a fitted stack, from the logarithms of predicted over measured for runs that were left out.
 

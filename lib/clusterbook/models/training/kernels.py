@@ -9,6 +9,7 @@ import numpy as np
 
 from clusterbook.models.quantities import BytesPerSecond, Count, FlopsPerSecond, Fraction, Number, Seconds
 from clusterbook.models.training.layout import FULL, Layout, Workload, microbatch_tokens, weights_held
+from clusterbook.record import formula
 
 TILE = 128 * 256  # results that one core computes at a time
 # Keys' worth of time that fused attention spends on each query besides: loading it, and masked work on the diagonal.
@@ -50,6 +51,7 @@ class _Passes(NamedTuple):
         return forwards * self.forward + self.backward
 
 
+@formula
 def product_flops(tokens: Count, inputs: Count, outputs: Count, cores: Count, matrices: Count = 1) -> tuple[Count, ...]:
     """FLOPs that a linear layer occupies the GPU for, forward and backward.
 
@@ -60,6 +62,7 @@ def product_flops(tokens: Count, inputs: Count, outputs: Count, cores: Count, ma
     return 2 * (work + idle * inputs), 2 * (2 * work + idle * (outputs + tokens / matrices))
 
 
+@formula
 def layer_times(job: Workload, layout: Layout, gpu: Gpu) -> dict[str, Seconds]:
     """Forward, backward and any recomputation, by kind of work: FLOPs over their rate, and bytes over the bandwidth."""
     dense = _dense_products(job, layout)
@@ -73,6 +76,7 @@ def layer_times(job: Workload, layout: Layout, gpu: Gpu) -> dict[str, Seconds]:
     }
 
 
+@formula
 def expert_time(job: Workload, layout: Layout, gpu: Gpu) -> Seconds:
     """The routed experts' products in one layer, evenly loaded: FLOPs at a lower rate, and a cost for each expert.
 
@@ -178,6 +182,7 @@ def _attention_times(job: Workload, layout: Layout, gpu: Gpu) -> _Passes:
     return _Passes(2 * product + 9 * byte_each, 4 * product + 11 * byte_each)
 
 
+@formula
 def head_time(job: Workload, layout: Layout, gpu: Gpu) -> Seconds:
     """The output layer, which stays in 16 bits, and the loss, which passes over every logit in 32.
 
@@ -190,6 +195,7 @@ def head_time(job: Workload, layout: Layout, gpu: Gpu) -> Seconds:
     return flops / gpu.matmul_16 + moved / gpu.bandwidth
 
 
+@formula
 def optimizer_time(job: Workload, layout: Layout, gpu: Gpu) -> Seconds:
     """Adam's update, once a step: 40 bytes moved for each weight that the GPU updates."""
     dense, experts, shard = weights_held(job.model, layout)

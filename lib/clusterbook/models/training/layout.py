@@ -6,6 +6,7 @@ import numpy as np
 
 from clusterbook.models.quantities import Bytes, Count, Number
 from clusterbook.models.training.transformer import Transformer
+from clusterbook.record import formula
 
 RECOMPUTE = ("none", "selective", "full")
 SHARDING = ("none", "optimizer", "full")
@@ -63,11 +64,13 @@ class Layout(NamedTuple):
         return (self.sharding == FULL) & (self.pipeline == 1)
 
 
+@formula
 def microbatch_tokens(job: Workload, layout: Layout) -> Count:
     """Tokens of one microbatch that one GPU sees: sequences x their length / context parallelism."""
     return layout.microbatch * job.sequence / layout.context
 
 
+@formula
 def weights_held(model: Transformer, layout: Layout) -> tuple[Count, Count, Count]:
     """Dense and expert weights that one GPU of the fullest stage works with, and its share if they are sharded.
 
@@ -84,6 +87,7 @@ def weights_held(model: Transformer, layout: Layout) -> tuple[Count, Count, Coun
     return dense / layout.tensor, experts / layout.expert, (dense + experts) / layout.stage_gpus
 
 
+@formula
 def state_memory(job: Workload, layout: Layout) -> Bytes:
     """Weights, gradients and optimiser state. Full sharding gathers one layer at a time, or a whole stage.
 
@@ -100,6 +104,7 @@ def state_memory(job: Workload, layout: Layout) -> Bytes:
     return (2 + job.gradient_bytes) * working + (OPTIMIZER_BYTES + gradient_copy) * updated
 
 
+@formula
 def layer_activations(job: Workload, tensor: Count, keeps_scores: Number) -> Bytes:
     """What one layer keeps of one token for the backward pass (after Korthikanti et al. 2022, section 4)."""
     model = job.model
@@ -112,6 +117,7 @@ def layer_activations(job: Workload, tensor: Count, keeps_scores: Number) -> Byt
     return norms + (attention + ffn + operand * model.routes * model.hidden + scores) / tensor
 
 
+@formula
 def activation_memory(job: Workload, layout: Layout) -> Bytes:
     """Activations on the fullest stage: the first, with most microbatches in flight, or the last, with the logits.
 

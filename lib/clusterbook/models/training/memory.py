@@ -4,10 +4,12 @@ import numpy as np
 
 from clusterbook.models.quantities import Bytes, Fraction
 from clusterbook.models.training.layout import Layout, Workload, activation_memory, state_memory
+from clusterbook.record import formula
 
 REAL_CAPACITY = 81_559 * 2**20 / 80e9  # what an "80 GB" H100 shows, over its name
 
 
+@formula
 def buffer_memory(job: Workload, layout: Layout) -> Bytes:
     """Scratch space for the gradients of one layer and of the output layer, in 16 bits, before they are added up.
 
@@ -18,11 +20,13 @@ def buffer_memory(job: Workload, layout: Layout) -> Bytes:
     return 2 * ((model.dense_weights + model.embedding_weights) / layout.tensor + one_expert)
 
 
+@formula
 def peak_memory(job: Workload, layout: Layout) -> Bytes:
     """State + activations and logits + buffers on the fullest GPU, as the allocator counts them."""
     return state_memory(job, layout) + buffer_memory(job, layout) + activation_memory(job, layout)
 
 
+@formula
 def usable_memory(nominal: Bytes, reserve: Bytes, waste: Fraction) -> Bytes:
     """The largest peak that runs: (real capacity - the runtime's reserve) / (1 + the allocator's waste).
 

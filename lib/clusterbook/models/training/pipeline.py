@@ -6,8 +6,10 @@ from clusterbook.models.quantities import Count, Seconds
 from clusterbook.models.training.cluster import Cluster, Spans, exposed, transfer_time
 from clusterbook.models.training.layout import Layout, Workload
 from clusterbook.models.training.traffic import stream_bytes
+from clusterbook.record import formula
 
 
+@formula
 def slowest_stage(layers: Count, layer: Seconds, head: Seconds) -> Seconds:
     """One microbatch in the stage that sets the pace: one with an extra layer, or the last, which also has the head.
 
@@ -17,6 +19,7 @@ def slowest_stage(layers: Count, layer: Seconds, head: Seconds) -> Seconds:
     return np.maximum(np.ceil(layers) * layer, np.floor(layers) * layer + head)
 
 
+@formula
 def filling_time(layout: Layout, layers: Count, layer: Seconds) -> Seconds:
     """Filling and draining: (stages - 1) chunks of layers (Narayanan et al. 2021, section 2.2).
 
@@ -27,6 +30,7 @@ def filling_time(layout: Layout, layers: Count, layer: Seconds) -> Seconds:
     return np.maximum(layout.pipeline - 1, if_few) * chunk
 
 
+@formula
 def least_filling(layout: Layout, layers: Count, layer: Seconds, most_chunks: Count) -> Seconds:
     """A floor under `filling_time` for every interleave up to `most_chunks`."""
     smallest_chunk = np.minimum(np.ceil(layers / most_chunks), layers)
@@ -34,6 +38,7 @@ def least_filling(layout: Layout, layers: Count, layer: Seconds, most_chunks: Co
     return ((layout.pipeline - busy_stages) * layers + (busy_stages - 1) * smallest_chunk) * layer
 
 
+@formula
 def sending_time(job: Workload, layout: Layout, cluster: Cluster, span: Spans, stage: Seconds) -> Seconds:
     """Exposed traffic between stages in one step: one trip down the pipeline and back, and each microbatch's sends.
 

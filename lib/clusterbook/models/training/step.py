@@ -8,10 +8,12 @@ from clusterbook.models.training.cluster import Cluster, Spans, exposed, spans
 from clusterbook.models.training.kernels import expert_time, head_time, layer_times, optimizer_time
 from clusterbook.models.training.layout import FULL, Layout, Workload
 from clusterbook.models.training.pipeline import filling_time, least_filling, sending_time, slowest_stage
+from clusterbook.record import formula
 
 DISPATCH_HIDDEN = 0.5  # only the backward pass has other work, the weights' gradients, to hide a dispatch behind
 
 
+@formula
 def step_times(job: Workload, layout: Layout, cluster: Cluster) -> dict[str, Seconds]:
     """Seconds in each part of a step, for the mean GPU. Their sum is the step.
 
@@ -39,11 +41,13 @@ def step_times(job: Workload, layout: Layout, cluster: Cluster) -> dict[str, Sec
     return times
 
 
+@formula
 def whole_step(job: Workload, layout: Layout, cluster: Cluster) -> Seconds:
     """The sum of `step_times`, with the layout's GPUs spread over as few buildings as hold them."""
     return sum(step_times(job, layout, cluster.holding(layout.gpus)).values())
 
 
+@formula
 def least_step(job: Workload, layout: Layout, cluster: Cluster, most_chunks: Count) -> Seconds:
     """A floor under the step of a layout that has no interleave, for every interleave up to `most_chunks`.
 
@@ -63,6 +67,7 @@ def least_step(job: Workload, layout: Layout, cluster: Cluster, most_chunks: Cou
     return working + least_filling(layout, layers, layer, most_chunks) + sending + gradients + fixed
 
 
+@formula
 def layer_parts(job: Workload, layout: Layout, cluster: Cluster, span: Spans) -> dict[str, Seconds]:
     """One microbatch in one layer, forward and backward: its kernels, and the waits that they do not hide.
 
@@ -86,6 +91,7 @@ def layer_parts(job: Workload, layout: Layout, cluster: Cluster, span: Spans) ->
     return parts
 
 
+@formula
 def host_wait(job: Workload, layout: Layout, cluster: Cluster, computing: Seconds) -> Seconds:
     """A GPU's wait in one layer for its host to launch kernels: (launching^4 + computing^4)^(1/4) - computing.
 
@@ -106,6 +112,7 @@ def _busiest_experts_wait(job: Workload, layout: Layout, cluster: Cluster) -> Se
     return excess * expert_time(job, layout, cluster.gpu)
 
 
+@formula
 def gradient_time(job: Workload, layout: Layout, cluster: Cluster, span: Spans, pace: Seconds) -> Seconds:
     """The exposed part of summing the gradients, which go out a chunk of a pipeline, or else a layer, at a time.
 
@@ -122,6 +129,7 @@ def _exposed_buckets(layout: Layout, cluster: Cluster, bucket: Seconds, buckets:
     return bucket + exposed((buckets - 1) * bucket, last_microbatches, cluster.overlap)
 
 
+@formula
 def straggler_share(gpus: Count, jitter: Fraction) -> Fraction:
     """Share by which the slowest GPU lags: jitter x log2(GPUs / 8). Efficiencies already hold the lag of one server."""
     return jitter * np.log2(np.maximum(gpus / 8, 1))

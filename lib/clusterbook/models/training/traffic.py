@@ -7,6 +7,7 @@ import numpy as np
 from clusterbook.models.quantities import Bytes, Count, Seconds
 from clusterbook.models.training.cluster import Cluster, Spans, transfer_time
 from clusterbook.models.training.layout import Layout, Workload, microbatch_tokens, weights_held
+from clusterbook.record import formula
 
 
 class _Copies(NamedTuple):
@@ -18,11 +19,13 @@ class _Copies(NamedTuple):
     buildings: Count
 
 
+@formula
 def stream_bytes(job: Workload, layout: Layout) -> Bytes:
     """One microbatch of the residual stream, in 16 bits: 2 x tokens x width."""
     return 2 * microbatch_tokens(job, layout) * job.model.hidden
 
 
+@formula
 def tensor_traffic(job: Workload, layout: Layout, cluster: Cluster, span: Spans) -> Seconds:
     """One layer and microbatch: in each pass, attention and the feed-forward network each sum the stream.
 
@@ -36,6 +39,7 @@ def tensor_traffic(job: Workload, layout: Layout, cluster: Cluster, span: Spans)
     return 2 * layout.passes * summing
 
 
+@formula
 def context_traffic(job: Workload, layout: Layout, cluster: Cluster, span: Spans) -> Seconds:
     """One layer and microbatch: each pass gathers the whole sequence's keys and values, and their gradients return.
 
@@ -47,6 +51,7 @@ def context_traffic(job: Workload, layout: Layout, cluster: Cluster, span: Spans
     return (layout.passes + 1) * gathering
 
 
+@formula
 def expert_traffic(job: Workload, layout: Layout, cluster: Cluster, span: Spans) -> Seconds:
     """One layer and microbatch: in each pass, a copy of each token goes to each of its experts and comes back.
 
@@ -68,6 +73,7 @@ def expert_traffic(job: Workload, layout: Layout, cluster: Cluster, span: Spans)
     return 2 * layout.passes * model.expert_share * one_way
 
 
+@formula
 def sharding_traffic(job: Workload, layout: Layout, cluster: Cluster, span: Spans) -> Seconds:
     """One layer and microbatch under full sharding: two gathers of its weights and a scatter of its gradients.
 
@@ -85,6 +91,7 @@ def sharding_traffic(job: Workload, layout: Layout, cluster: Cluster, span: Span
     return layout.regathers * total
 
 
+@formula
 def gradient_bucket(job: Workload, layout: Layout, cluster: Cluster, span: Spans, buckets: Count) -> Seconds:
     """One of the equal buckets in which replicas sum their gradients, once a step.
 

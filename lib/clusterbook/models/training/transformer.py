@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterbook.models.quantities import Count, Flops, Fraction
+from clusterbook.record import formula
 
 
 class Transformer(NamedTuple):
@@ -77,6 +78,7 @@ class Transformer(NamedTuple):
         return 6 * multiplied + 12 * self.layers * self.attended(sequence) * self.heads * self.head_size
 
 
+@formula
 def grouped_attention_weights(hidden: Count, heads: Count, kv_heads: Count, head_size: Count) -> Count:
     """Weights of a layer's queries, keys, values and output: 2 x width x head size x (heads + key-value heads).
 

@@ -3,10 +3,12 @@
 import numpy as np
 
 from clusterbook.models.quantities import TINY, Count, Fraction, Number, PerSecond, Seconds
+from clusterbook.record import formula
 
 SLACK = 1e-9  # keeps a job that ends just where a platform does from being counted on the next
 
 
+@formula
 def losses(kept: dict[str, Fraction]) -> tuple[dict[str, Fraction], Fraction]:
     """What each stage in turn loses, (1 - k_i) k_1 ... k_(i-1), and what is left. Together they make 1."""
     lost, left = {}, 1.0
@@ -16,6 +18,7 @@ def losses(kept: dict[str, Fraction]) -> tuple[dict[str, Fraction], Fraction]:
     return lost, left
 
 
+@formula
 def paced(rates: list[Number], jobs: Count, start: Fraction = 0.0, share: Fraction = 1.0) -> Number:
     """Mean rate of equal jobs that fill equal platforms, slowest first. Each runs at the rate of its slowest part.
 
@@ -31,6 +34,7 @@ def paced(rates: list[Number], jobs: Count, start: Fraction = 0.0, share: Fracti
     return total / jobs
 
 
+@formula
 def mixed_pace(rates: list[list[Number]], jobs: list[Count], shares: list[Fraction]) -> Fraction:
     """The jobs' `paced` rates, summed, over the same sum if no platform had to wait for another. At most 1.
 
@@ -44,11 +48,13 @@ def mixed_pace(rates: list[list[Number]], jobs: list[Count], shares: list[Fracti
     return np.minimum(np.round(together / apart, 14), 1)
 
 
+@formula
 def time_to_train(tokens: Count, rate: PerSecond) -> Seconds:
     """Tokens over the rate at which they are kept. A run that makes no progress takes for ever."""
     return np.where(rate > 1e-30, tokens / np.maximum(rate, TINY), np.inf)
 
 
+@formula
 def combined(kept: list[dict[str, Fraction]], weights: list[Number]) -> dict[str, Fraction]:
     """The stages of several jobs as those of one. At each stage, a job weighs as much as is left of it."""
     together = {}
@@ -60,6 +66,7 @@ def combined(kept: list[dict[str, Fraction]], weights: list[Number]) -> dict[str
     return together
 
 
+@formula
 def step_stages(unblocked: Fraction, computing: Fraction, mfu: Fraction) -> dict[str, Fraction]:
     """Three stages whose product is the MFU, from the shares of GPU time outside exposed traffic and inside kernels.
 
@@ -68,6 +75,7 @@ def step_stages(unblocked: Fraction, computing: Fraction, mfu: Fraction) -> dict
     return {"network": unblocked, "bubbles": computing / unblocked, "kernels": mfu / computing}
 
 
+@formula
 def weighted_mean(values: list[Number], weights: list[Number]) -> Number:
     """The sum of w x over the sum of w, for arrays that broadcast together."""
     return sum(weight * value for weight, value in zip(weights, values, strict=True)) / sum(weights)

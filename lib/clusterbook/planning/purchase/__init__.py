@@ -48,7 +48,7 @@ def _purchase(s: Scenario) -> Purchase:
     deadline = s["job.deadline"] if np.isfinite(s["job.deadline"]) else _own_time(s)
     sizers, designs = {}, []
     for each in candidates(s):
-        sizers[each.platform] = Sizer(each.scenario.without_doubts())
+        sizers[each.platform] = Sizer(each.scenario.quietly())
         designs.append(design(each, sizers[each.platform], deadline))
     for sentence in remarks(s, designs):
         s.doubt(True, sentence)
@@ -77,7 +77,7 @@ def _purchase(s: Scenario) -> Purchase:
 
 def _own_time(s: Scenario) -> float:
     """The time to train of the scenario as it stands, rounded up to whole days, or hours if it is short."""
-    seconds = float(cluster.answer(s.without_doubts())["time_to_train"])
+    seconds = float(cluster.answer(s.quietly())["time_to_train"])
     s.require(np.isfinite(seconds), "job.deadline", "is needed, since this job never ends. Set one, such as 90 d.")
     unit = DAY if seconds > 5 * DAY else HOUR
     return math.ceil(seconds / unit) * unit

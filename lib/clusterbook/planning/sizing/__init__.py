@@ -130,7 +130,7 @@ def _duration(deadline: str | float | date) -> str:
 
 
 def _designs(s: Scenario) -> tuple[Design, ...]:
-    found = [design(each, Sizer(each.scenario.without_doubts()), s["job.deadline"]) for each in candidates(s)]
+    found = [design(each, Sizer(each.scenario.quietly()), s["job.deadline"]) for each in candidates(s)]
     for sentence in remarks(s, found):
         s.doubt(True, sentence)
     return tuple(found)

@@ -13,7 +13,7 @@ from clusterbook.planning.sizing.sizer import Sized, Sizer
 from clusterbook.planning.sizing.trials import MOST_GPUS
 from clusterbook.questions import cluster, pool
 from clusterbook.scenario import Scenario, fmt
-from clusterbook.scenario.caveats import take_notes
+from clusterbook.scenario.recording import recorded
 
 FROM_CLUSTER = ("time_to_train", "site_power", "capex", "cost", "goodput", "mfu")
 
@@ -66,7 +66,7 @@ def design(candidate: Candidate, sizer: Sizer, deadline: Seconds) -> Design:
 def _figures(sizer: Sizer, gpus: int, deadline: Seconds) -> tuple[dict[str, Any], str, list[str]]:
     """The figures of a job, its largest loss, and the doubts about it."""
     s = sizer.with_gpus(gpus)
-    answer, notes = take_notes(cluster.answer, s)
+    answer, notes = recorded(cluster.answer, s)
     order, odds = pool.answer(s), sizer.odds(gpus)
     doubts = [doubt.text for doubt in notes.doubts.values()]
     if order["availability"] < s["spares.target"] and 1 - answer["goodput"] > 0.25:
