@@ -815,7 +815,7 @@
   source: PROM
   text: The finished system, of about a million GPUs, is gigawatt-scale.
   question: cluster
-  result: rack_power
+  result: all_racks_power
   comparator: at least
   reported: 1 GW
   premises: [hardware.platform]

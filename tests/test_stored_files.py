@@ -6,7 +6,7 @@ from pathlib import Path
 import xarray as xr
 
 from clusterbook import ask, load
-from clusterbook.questions import find_question
+from clusterbook.questions import RENAMED, find_question
 from clusterbook.scenario import schema, shipped
 
 STORED = Path(__file__).parent / "fixtures/format-1"
@@ -46,7 +46,8 @@ def test_the_netcdf_opens_whole():
 def test_released_keys_and_results_keep_their_units():
     assert {key: schema()[key].unit for key in NAMES["keys"]} == NAMES["keys"]
     for question, units in NAMES["results"].items():
-        assert {name: find_question(question).results[name].unit for name in units} == units
+        results = find_question(question).results
+        assert {name: results[RENAMED.get(f"{question}.{name}", name)].unit for name in units} == units
 
 
 def test_released_scenarios_are_still_shipped():

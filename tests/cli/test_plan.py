@@ -12,7 +12,7 @@ def test_the_printed_settings_give_the_planned_result(cli):
     (checked,) = json.loads(cli("calc", "spares", "gb300-cluster", *settings, "--json").stdout)
     assert planned["reachable"]
     assert (checked["domains"], checked["availability"]) == pytest.approx((planned["domains"], planned["availability"]))
-    assert all(other["cost"] >= planned["cost"] for other in planned["runners_up"])
+    assert all(other["price_of_gpus"] >= planned["price_of_gpus"] for other in planned["runners_up"])
 
 
 def test_out_of_reach_is_an_answer(cli):

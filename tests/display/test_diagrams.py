@@ -56,7 +56,7 @@ def test_a_domain_has_a_square_for_each_gpu_and_the_fleet_one_for_each_domain():
 @pytest.mark.parametrize(
     ("kind", "question", "result", "change"),
     [
-        ("system", "site", "site_power", {"job.gpus": 8192}),
+        ("system", "site", "busy_site_power", {"job.gpus": 8192}),
         ("gpu", "hardware", "domain_memory", {"hardware.memory": "100 GB"}),
         ("layout", "step", "step", {"job.pipeline": 8}),
         ("fault", "goodput", "goodput", {"recovery.restart": "1 h"}),

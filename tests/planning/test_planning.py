@@ -15,7 +15,7 @@ def test_the_textbook_plan_is_the_cheapest_by_the_binomial():
     options = plan(s, availability=0.98).options
     assert options["domains"][0] == min(cheapest.values()) == 102
     assert list(options["domains"]) == [cheapest[size] for size in options["slice"]]
-    assert list(options["cost"]) == sorted(options["domains"] * 72 * s["cost.gpu"])
+    assert list(options["price_of_gpus"]) == sorted(options["domains"] * 72 * s["cost.gpu"])
 
 
 @pytest.mark.parametrize("name", ["h100-cluster", "gb300-cluster"])
@@ -111,7 +111,9 @@ def test_only_slices_that_suit_the_layout_are_planned():
     found = plan(s)
     assert set(found.options["slice"]) <= {48, 64}
     assert "do not suit the layout's blocks of 16 GPUs" in found.summary
-    assert plan(s.with_values({"spares.slice_block": 1})).options["cost"][0] < found.options["cost"][0]
+    assert (
+        plan(s.with_values({"spares.slice_block": 1})).options["price_of_gpus"][0] < found.options["price_of_gpus"][0]
+    )
 
 
 def test_a_plan_shows_its_summary_and_options_in_jupyter():
@@ -136,5 +138,5 @@ def test_a_plans_cost_is_the_servers_and_spares_of_the_cost_model(values):
     s = load("prometheus", values)
     found = plan(s)
     owned = ask("ownership", s.with_values(found.values))
-    assert found.options["cost"][0] == pytest.approx((owned.capex_servers + owned.capex_spares).item())
+    assert found.options["price_of_gpus"][0] == pytest.approx((owned.capex_servers + owned.capex_spares).item())
     assert found.options["capex"][0] == pytest.approx(owned.capex.item())

@@ -109,7 +109,7 @@ def test_what_was_fitted_or_stated_for_one_platform_does_not_move_in_silence():
     s = load("h100-cluster", SMALL | {"job.speed": {"value": "60%", "origin": "fitted"}, "cost.gpu": "1000 USD"})
     own, other = size(s, "20 d", ["h100", "b200"])
     assert not own.warnings
-    assert ask("pool", s.with_values(own.values)).cost == 1000 * own.gpus_provisioned
+    assert ask("pool", s.with_values(own.values)).price_of_gpus == 1000 * own.gpus_provisioned
     assert all(key in " ".join(other.warnings) for key in ("job.speed", "cost.gpu"))
 
 

@@ -145,7 +145,7 @@ def test_one_job_keeps_the_slowest_pace_and_several_their_own():
     assert one.mfu == pytest.approx(3 * alone(3 * ACTIVE).min() / 8900)
     assert three.mfu == pytest.approx(alone(ACTIVE).sum() / 8900)
     assert three.lost_mixing == pytest.approx(0)
-    assert three.rack_power == pytest.approx(523 * (120e3 + 135e3 + 170e3))
+    assert three.all_racks_power == pytest.approx(523 * (120e3 + 135e3 + 170e3))
 
 
 def test_several_jobs_are_copies_of_one():

@@ -48,7 +48,7 @@ def whole_site(seed):
     if seed % 4 == 3:
         s = s.with_values({"site.other_platforms": ["h200" if s["hardware.platform"] == "h100" else "san-miguel"]})
     if seed % 2:
-        s = s.with_si({"power.ceiling": rng.uniform(0.7, 0.85) * answer("site", s)["site_power"]})
+        s = s.with_si({"power.ceiling": rng.uniform(0.7, 0.85) * answer("site", s)["busy_site_power"]})
     return s
 
 
@@ -74,7 +74,7 @@ def test_a_quantity_that_two_questions_report_is_the_same_in_both(seed):
     assert_same(site["network_power"], fabric["network_power"])
     assert_same(owned["capex_network"], fabric["capex_network"])
     assert_same(cluster["capex"], site["capex"], owned["capex"])
-    assert_same(pool["cost"], owned["capex_servers"] + owned["capex_spares"])
+    assert_same(pool["price_of_gpus"], owned["capex_servers"] + owned["capex_spares"])
     assert_same(cluster["cost"], owned["cost_per_million_tokens"] * s["job.tokens"] / 1e6)
 
 
@@ -88,7 +88,7 @@ def test_site_and_cluster_use_one_cap(seed):
         assert site["status"] == "capped"
         assert_same(cluster["site_power"], s["power.ceiling"])
     else:
-        assert cluster["site_power"] < site["site_power"]
+        assert cluster["site_power"] < site["busy_site_power"]
 
 
 def test_the_run_is_its_steps_less_what_the_other_questions_lose(seed):
@@ -112,7 +112,7 @@ def test_equal_jobs_give_what_one_gives_that_many_times(seed):
         "goodput": {"goodput": 1, "interval": 1},
         "step": {"step": 1, "mfu": 1, "tokens_per_second": jobs},
         "power": {"mean_power": jobs, "period": 1, "swing": 1},
-        "site": {"site_power": jobs, "site_mean_power": jobs},
+        "site": {"busy_site_power": jobs, "site_mean_power": jobs},
         "cluster": {"time_to_train": 1 / jobs, "site_power": jobs, "energy": 1, "useful": 1},
         "ownership": {"capex_servers": jobs, "capex_spares": jobs},
     }

@@ -141,7 +141,7 @@ def test_a_plan_has_the_same_capital_as_ownership():
     s = load("gb300-cluster", {"cost.quotes": ["gb300 = 50000 USD"]})
     found = plan(s, availability=0.99)
     owned, best = ask("ownership", s.with_values(found.values)), found.options.iloc[0]
-    assert best["cost"] == approx(50_000 * owned.gpus.item())
+    assert best["price_of_gpus"] == approx(50_000 * owned.gpus.item())
     assert best["capex"] == approx(owned.capex.item())
 
 

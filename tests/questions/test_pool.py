@@ -14,7 +14,7 @@ def test_one_job_is_the_spares_and_goodput_questions():
 def test_jobs_take_whole_domains_and_are_weighted_by_size():
     s = load("textbook", {"spares.slice": 64, "spares.reserve": "10%", "cost.gpu": "1000 USD"})
     pool = ask("pool", s.with_values({"job.mix": [6400, 65, 65]}))
-    assert (pool.domains_needed, pool.domains, pool.cost) == (104, 115, 115 * 72 * 1000)
+    assert (pool.domains_needed, pool.domains, pool.price_of_gpus) == (104, 115, 115 * 72 * 1000)
     large, small = (float(ask("goodput", s.with_values({"job.gpus": gpus})).goodput) for gpus in (6400, 65))
     assert float(pool.goodput) == pytest.approx((6400 * large + 130 * small) / 6530)
 

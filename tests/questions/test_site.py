@@ -28,7 +28,7 @@ def test_the_budget_adds_up_over_mixed_buildings():
     found = site()
     assert (found.buildings, found.status, found.speed) == (3, "uncapped", 1)
     assert found.it_power == pytest.approx(32.4e6)
-    assert found.site_power == pytest.approx(10.8e6 * (1.3 + 1.2 + 1.3))
+    assert found.busy_site_power == pytest.approx(10.8e6 * (1.3 + 1.2 + 1.3))
     assert found.site_mean_power == pytest.approx(21600 * (1120 + 300) * PUE)
     assert found.idle_power == pytest.approx(21600 * 600 * PUE)
 
@@ -92,7 +92,9 @@ def test_spares_idle_under_the_cap_but_count_as_busy_in_the_peak():
         "site.closed_loop_overhead": "25%",
     }
     found = site(values | {"power.ceiling": f"{idle + busy * 450 * 1.25} W"})
-    assert (found.gpus_busy, found.gpu_limit, found.site_power) == pytest.approx((busy, 750, 72 * 102 * 1500 * 1.25))
+    assert (found.gpus_busy, found.gpu_limit, found.busy_site_power) == pytest.approx(
+        (busy, 750, 72 * 102 * 1500 * 1.25)
+    )
 
 
 def test_the_network_and_storage_that_are_described_draw_power_once():
@@ -110,6 +112,8 @@ def test_the_network_and_storage_that_are_described_draw_power_once():
 def test_mixed_platforms_draw_the_mean_of_their_own_draws():
     fixed = {"power.storage": "50 W", "site.other_platforms": []}
     names = ["catalina", "clemente", "san-miguel"]
-    each = [ask("site", load("prometheus", fixed | {"hardware.platform": name})).site_power.item() for name in names]
+    each = [
+        ask("site", load("prometheus", fixed | {"hardware.platform": name})).busy_site_power.item() for name in names
+    ]
     mixed = ask("site", load("prometheus", fixed | {"site.other_platforms": names[1:]}))
-    assert mixed.site_power == pytest.approx(sum(each) / 3)
+    assert mixed.busy_site_power == pytest.approx(sum(each) / 3)

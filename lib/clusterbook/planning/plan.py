@@ -139,7 +139,9 @@ def _search(designs: Scenario, targets: Targets) -> pd.DataFrame:
     if is_owned(designs):
         table["rank"] = -table["active_gpus"] * table["speed"]
     else:
-        table["rank"] = (table["cost"] + table["gpus_provisioned"]) / table["speed"]  # the count decides if all is free
+        table["rank"] = (table["price_of_gpus"] + table["gpus_provisioned"]) / table[
+            "speed"
+        ]  # the count decides if all is free
     return table.sort_values(["shortfall", "rank", "replicas", "availability"], ascending=[True, True, True, False])
 
 

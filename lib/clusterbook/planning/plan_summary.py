@@ -19,7 +19,7 @@ COLUMNS = {  # of Plan.options, with their labels and units
     "domains": ("domains", "count"),
     "racks": ("racks", "count"),
     "gpus_provisioned": ("GPUs installed", "count"),
-    "cost": ("cost of servers", "USD"),
+    "price_of_gpus": ("cost of servers", "USD"),
     "capex": ("cost in all", "USD"),
     "availability": ("availability", "fraction"),
     "goodput": ("goodput", "fraction"),

@@ -10,9 +10,15 @@ from clusterbook.questions._question import FORMAT, Question
 from clusterbook.scenario import Scenario, load
 from clusterbook.scenario.caveats import with_caveats
 
-__all__ = ["FORMAT", "NAMES", "Question", "as_scenario", "ask", "find_question"]
+__all__ = ["FORMAT", "NAMES", "RENAMED", "Question", "as_scenario", "ask", "find_question"]
 
 NAMES = sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))
+RENAMED = {  # results as stored ledgers may name them
+    "pool.cost": "price_of_gpus",
+    "cluster.rack_power": "all_racks_power",
+    "site.site_power": "busy_site_power",
+    "sparing.stranded": "stranded_domains",
+}
 
 
 def find_question(name: str) -> Question:

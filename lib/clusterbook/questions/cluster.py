@@ -36,7 +36,7 @@ RESULTS = {
     "binds": Result("text", "the loss, apart from kernels, that takes most of what reaches it"),
     "fits": Result("flag", "whether the layout is within every platform's memory", better="higher"),
     "gpus_provisioned": Result("count", "GPUs installed, each job's spares included", better="lower"),
-    "rack_power": Result("W", "rated power of the installed racks, before network, storage and cooling"),
+    "all_racks_power": Result("W", "rated power of the installed racks, before network, storage and cooling"),
     "peak": Result("FLOP/s", "dense peak of the installed GPUs, in the job's precision"),
     **{
         f"lost_{name}": Result("fraction", f"share of the installed peak lost to {what}")
@@ -58,7 +58,7 @@ def answer(s: Scenario) -> Answer:
     domain_power = mean_over_platforms(s, lambda platform: platform["hardware.domain_power"])
     installed = {
         "gpus_provisioned": installed_gpus(s),
-        "rack_power": installed_domains(s) * domain_power,
+        "all_racks_power": installed_domains(s) * domain_power,
         "site_power": run.share * meter_draw(run.site.budget, run.site.limit),
         "peak": installed_gpus(s) * run.peak,
         "fits": run.fits,

@@ -26,7 +26,7 @@ RESULTS = {
     "domains": Result("count", "domains to install, the reserve included"),
     "racks": Result("count", "racks that hold them"),
     "gpus_provisioned": Result("count", "GPUs to install", better="lower"),
-    "cost": Result("USD", "price of those GPUs", better="lower"),
+    "price_of_gpus": Result("USD", "price of those GPUs", better="lower"),
     "availability": Result("fraction", "share of time in which a job has all its domains", better="higher"),
     "goodput": Result("fraction", "goodput of the jobs, weighted by their size", better="higher"),
 }
@@ -52,7 +52,7 @@ def share(s: Scenario, needed: Count) -> Answer:
         "domains": installed,
         "racks": np.ceil(installed * mean_over_platforms(s, lambda platform: platform["hardware.domain_racks"]) - 1e-9),
         "gpus_provisioned": provisioned,
-        "cost": provisioned * gpu_price(s),
+        "price_of_gpus": provisioned * gpu_price(s),
         "availability": availability(pool, in_each),
         "goodput": site_goodput(s, pool)["goodput"],
     }

@@ -19,7 +19,7 @@ RESULTS = {
     "buildings": Result("count", "buildings that share them equally"),
     "it_power": Result("W", "peak draw of domains, network and storage, with every GPU busy"),
     "pue": Result("number", "site power over IT power"),
-    "site_power": Result(
+    "busy_site_power": Result(
         "W", "peak draw at the meter with every GPU busy, if no ceiling holds it down", better="lower"
     ),
     "idle_power": Result("W", "draw at the meter with every GPU idle"),
@@ -68,7 +68,7 @@ def _peak(site: Site) -> Answer:
         "network_power": budget.gpus * budget.network,
         "storage_power": budget.gpus * budget.storage,
         "pue": budget.pue,
-        "site_power": meter_draw(all_busy, budget.gpu.top),
+        "busy_site_power": meter_draw(all_busy, budget.gpu.top),
         "idle_power": meter_draw(budget, budget.gpu.idle),
     }
 

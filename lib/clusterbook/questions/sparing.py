@@ -14,7 +14,7 @@ from clusterbook.scenario.recording import derived
 RESULTS = {
     "zones": Result("count", "zones over which a pool of domains is spread"),
     "zone_spares": Result("count", "spare domains in the zone that has fewest"),
-    "stranded": Result("count", "spare domains for which no zone has room"),
+    "stranded_domains": Result("count", "spare domains for which no zone has room"),
     "block": Result("count", "GPUs that the layout keeps together on the fast links"),
     "suits": Result("flag", "whether the layout's blocks and the placement groups tile the slice"),
     "speed": Result("fraction", "speed of the working GPUs under spares.full_rack_limit", better="higher"),
@@ -35,7 +35,7 @@ def answer(s: Scenario) -> Answer:
     return {
         "zones": sum(zones.number for zones in kinds),
         "zone_spares": np.min(np.broadcast_arrays(*spares_by_kind), axis=0),
-        "stranded": pools.number * (domains(pools.scenario) - placed),
+        "stranded_domains": pools.number * (domains(pools.scenario) - placed),
         "block": slice_block(job),
         "suits": suits_job(job, slice_gpus(s)),
         "speed": speed,

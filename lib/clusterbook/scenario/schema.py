@@ -17,10 +17,11 @@ from clusterbook.scenario.matching import nearest_keys
 from clusterbook.scenario.units import fmt, parse
 from clusterbook.scenario.yaml_file import COMMA_ADVICE, read_yaml
 
-SECTIONS = (
-    *("site", "hardware", "model", "job", "failures", "spares", "checkpoint", "recovery", "rl"),
+KEY_FILES = (
+    *("site", "hardware", "model", "job", "layout", "stack", "failures", "spares", "checkpoint", "recovery", "rl"),
     *("collective", "fabric", "storage", "power", "cost", "simulation"),
 )
+SECTIONS = tuple(name for name in KEY_FILES if name not in ("layout", "stack"))  # those two hold keys of `job`
 ORIGINS = ("published", "measured", "assumed", "fitted", "yours")
 FIELDS = ("value", "range", "origin", "why", "source", "claim", "platform", "doubts")
 WORDS = {"auto": math.nan, "never": math.inf, "unlimited": math.inf}
@@ -217,8 +218,8 @@ def _doubts(written: Any) -> tuple[str, ...]:
 def schema() -> dict[str, Key]:
     """Every key, in the order of the sections."""
     keys = {}
-    for section in SECTIONS:
-        for name, fields in read_yaml(Path(__file__).parent / f"keys/{section}.yaml").items():
+    for subject in KEY_FILES:
+        for name, fields in read_yaml(Path(__file__).parent / f"keys/{subject}.yaml").items():
             keys[str(name)] = Key(name=str(name), **fields)
     return keys
 

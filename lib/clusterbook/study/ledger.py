@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from clusterbook import workbook
 from clusterbook.errors import InputError, suggest
-from clusterbook.questions import find_question
+from clusterbook.questions import RENAMED, find_question
 from clusterbook.scenario.schema import find_key
 from clusterbook.scenario.units import fmt, parse
 from clusterbook.scenario.yaml_file import place_of, read_yaml
@@ -50,6 +50,13 @@ class Claim(BaseModel):
     scenario: str = ""  # the cluster that the claim is about, if that is not Prometheus
     switch: dict[str, Any] = {}  # values that turn off the mechanism that the claim credits
     suffix: str = ""  # words that follow a bare figure, such as "tiers of switches"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _under_todays_name(cls, row: Any) -> Any:
+        """A stored ledger may name a result as an earlier release did."""
+        name = f"{row.get('question')}.{row.get('result')}" if isinstance(row, dict) else ""
+        return row | {"result": RENAMED[name]} if name in RENAMED else row
 
     @model_validator(mode="after")
     def _complete(self) -> Self:

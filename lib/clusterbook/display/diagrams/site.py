@@ -112,7 +112,7 @@ def _bits(bytes_per_second: float) -> str:
 def power_chain(s: Scenario) -> Diagram:
     site, draw = Facts("site", s), Facts("power", s)
     loads = [
-        Part("Site", f"up to {site.text('site_power')}, with cooling", WORK),
+        Part("Site", f"up to {site.text('busy_site_power')}, with cooling", WORK),
         Part("Racks", f"{site.text('it_power')}, with network and storage", WORK),
         Part(counted(site["gpus"], "GPU"), f"up to {site.text('gpu_limit')} each", WORK),
     ]
@@ -129,7 +129,7 @@ def power_chain(s: Scenario) -> Diagram:
         chain.down(upper, lower)
         chain.line((lower.right, lower.middle), (buffer.left, lower.middle), colour=store.tone.strong, weight=2)
         upper = lower
-    title = f"The site needs {site.text('site_power')}, and training swings its racks by {draw.text('swing')}"
+    title = f"The site needs {site.text('busy_site_power')}, and training swings its racks by {draw.text('swing')}"
     return Diagram(title, [chain, _three_steps(draw)])
 
 

@@ -54,7 +54,7 @@ def _storage(s: Scenario) -> list[Row]:
 
 def _site(s: Scenario) -> list[Row]:
     megawatts = float(f"{cluster.answer(s)['site_power'] / MW:.3g}")
-    all_busy = fmt(site.answer(s)["site_power"], "W")
+    all_busy = fmt(site.answer(s)["busy_site_power"], "W")
     halls = "leased" if s["cost.colocated"] else "built"
     cooling = ", ".join(dict.fromkeys(s["site.cooling"]))
     return [
