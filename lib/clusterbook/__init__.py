@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from clusterbook.study.break_even import break_even
     from clusterbook.study.contents import list_keys, list_questions, list_results, search
     from clusterbook.study.draws import draws
+    from clusterbook.study.explanation import explain
     from clusterbook.study.inference import infer
     from clusterbook.study.sweep import sweep
     from clusterbook.study.uncertainty import uncertainty
@@ -48,6 +49,7 @@ _HOMES = {
     "collective_checks": "validation.collective_checks",
     "cost_check": "validation.cost_check",
     "draws": "study.draws",
+    "explain": "study.explanation",
     "fault_refits": "validation.fault_refits",
     "improvements": "planning.improvements",
     "infer": "study.inference",

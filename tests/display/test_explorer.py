@@ -38,11 +38,15 @@ def save(explorer, name):
     return words(explorer.save_bar.notice)
 
 
+def as_said(explorer, result):
+    return f"{explorer.result.label} is {fmt(result.item(), result.units)} "
+
+
 def assert_the_answer_is_for_the_values_shown(explorer):
     shown = {row.key.name: row.box.value for row in explorer.panel.children}
     assert all(slider.value == shown[key] for key, slider in explorer.sliders.items())
     result = ask(explorer.question.value, load(explorer.scenario.value, shown))[explorer.result.value]
-    assert words(explorer.status).startswith(f"{result.name} is {fmt(result.item(), result.units)} ")
+    assert words(explorer.status).startswith(as_said(explorer, result))
 
 
 def test_every_stop_loads_as_the_value_that_it_stands_for():
@@ -185,11 +189,36 @@ def test_consent_is_to_one_save_and_never_to_a_file_that_the_scenario_needs():
     assert Path("other.yaml").read_text() == "extends: top.yaml\nvalues:\n  job.gpus: 64\n"
 
 
+def test_save_does_not_pass_over_a_value_that_was_just_refused():
+    explorer = Explorer("textbook", question="spares")
+    enter(explorer, "failures.repair", "3")
+    notice = save(explorer, "a.yaml")
+    assert (notice[:9], "needs a unit" in notice, Path("a.yaml").exists()) == ("Not saved", True, False)
+    enter(explorer, "failures.repair", "5 d")
+    assert save(explorer, "a.yaml").startswith("Saved")
+    assert load("a.yaml").text("failures.repair") == "5 d"
+
+
+def test_a_file_that_changes_on_disk_is_read_again():
+    Path("mine.yaml").write_text(MINE)
+    explorer = Explorer("mine.yaml", question="spares")
+    Path("mine.yaml").write_text(MINE.replace("640", "6400"))
+    enter(explorer, "failures.repair", "36 h")
+    assert explorer.rows["job.gpus"].box.value == "6,400"
+    assert_the_answer_is_for_the_values_shown(explorer)
+
+
+def test_results_are_named_in_words():
+    explorer = Explorer("textbook", question="spares")
+    explorer.result.value = "overhead_of_active"
+    assert words(explorer.status).startswith("spare GPUs as a share of those in the jobs is ")
+
+
 @pytest.mark.slow
 def test_every_question_plots():
     explorer = Explorer("small-cluster")
     for question in explorer.question.options:
         explorer.question.value = question
         result = ask(question, "small-cluster")[explorer.result.value]
-        assert words(explorer.status).startswith(f"{result.name} is {fmt(result.item(), result.units)} "), question
+        assert words(explorer.status).startswith(as_said(explorer, result)), question
         assert b"<svg" in bytes(explorer.plot.value)

@@ -10,7 +10,8 @@ import pytest
 from cells import downloads, run_cells, words
 from clusterbook import InputError, ask, load, sweep
 
-START = "from clusterbook.display import *\nimport numpy as np"
+START = "from clusterbook.display import *\nimport numpy as np\nimport pandas as pd\nimport seaborn as sns"
+CURVE = "lines(ax, pd.Series([3, 4], [1, 2], name='a'))"
 PHONE_COLUMN = 358  # px: a screen of 390, less the page's margins
 
 
@@ -34,15 +35,9 @@ def points(csv):
 @pytest.mark.parametrize(
     ("step", "expected"),
     [
-        ("ax.plot([1, 2], [3e6, 4e6], label='a')", {"a": [[1, 3e6], [2, 4e6]]}),
-        ("ax.step([1, 2], [3, 4], label='a')", {"a": [[1, 3], [2, 4]]}),
-        ("ax.scatter([1, 2], [3, 4], label='a')", {"a": [[1, 3], [2, 4]]}),
-        ("ax.bar([1, 2], [3, 4], bottom=9, label='a')", {"a": [[1, 3], [2, 4]]}),
-        ("ax.stairs([3, 4], [1, 2, 5], label='a')", {"a": [[1, 3], [2, 4]]}),
-        ("ax.errorbar([1], [3], [1], label='a')", {"a": [[1, 3]], "a, from": [[1, 2]], "a, to": [[1, 4]]}),
-        ("ax.axhspan(3, 4, label='a')", {"a": [[-1, 3], [-1, 4]]}),
+        ("lines(ax, pd.DataFrame({'a': [3e6, 4e6]}, [1, 2]))", {"a": [[1, 3e6], [2, 4e6]]}),
+        ("lines(ax, pd.Series([3, 4], [1, 2]), label='a', drawstyle='steps')", {"a": [[1, 3], [2, 4]]}),
         ("mark(ax, 'a', x=1, y=3); mark(ax, 'b', x=2)", {"a": [[1, 3]], "b": [[2, -1]]}),
-        ("ax.plot([1], [3]); ax.plot([2], [4]); ax.legend(['a', 'b'])", {"a": [[1, 3]], "b": [[2, 4]]}),
     ],
 )
 def test_the_csv_holds_each_series_in_si_units(step, expected):
@@ -50,34 +45,54 @@ def test_the_csv_holds_each_series_in_si_units(step, expected):
 
 
 def test_a_long_series_is_not_thinned_and_both_axes_of_a_twin_are_kept():
-    second = ["twin = ax.twinx()", "twin.plot([1], [0.5], label='b')", "axis(twin.yaxis, 'Charge', 'fraction')"]
-    csv = drawn("ax.plot(np.arange(20_000), np.arange(20_000) % 7, label='a')", *second)[1]
+    second = ["twin = ax.twinx()", "mark(twin, 'b', x=1, y=0.5)", "axis(twin.yaxis, 'Charge', 'fraction')"]
+    csv = drawn("lines(ax, pd.Series(np.arange(20_000) % 7, name='a'))", *second)[1]
     assert csv.query("series == 'a'")["Draw (W)"].tolist() == (np.arange(20_000) % 7).tolist()
     assert csv.query("series == 'b'")["Charge (fraction)"].tolist() == [0.5]
 
 
 def test_the_files_are_named_for_what_they_show_and_the_svg_has_its_title():
-    svg, _, name = drawn("ax.plot([1, 2], [3, 4])")
+    svg, _, name = drawn(CURVE)
     assert name == "draw-against-wait.svg"
     assert re.search(r"<tspan[^>]*>A &lt;title&gt; &amp; \$5 </tspan>", svg)
 
 
 def test_all_text_is_ten_pixels_on_a_phone():
-    svg = drawn("ax.plot([1, 2], [3, 4], label='a')", "ax.annotate('note', (1, 3), fontsize=5)")[0]
+    svg = drawn(CURVE, "ax.annotate('note', (1, 3), fontsize=5)")[0]
     width = float(re.search(r'viewBox="0 \S+ (\S+)', svg)[1])
     sizes = [float(size) for size in re.findall(r"font(?:-size)?: (?:\w+ )?([\d.]+)px", svg)]
     assert min(sizes) * PHONE_COLUMN / width >= 10
 
 
 def test_personal_settings_change_nothing():
-    plain = drawn("ax.plot([1, 2], [3, 4])")[0]
+    plain = drawn(CURVE)[0]
     with matplotlib.rc_context({"text.usetex": True, "axes.facecolor": "black", "font.family": "serif"}):
-        assert drawn("ax.plot([1, 2], [3, 4])")[0] == plain
+        assert drawn(CURVE)[0] == plain
 
 
-def test_a_colour_map_must_bring_its_data():
-    with pytest.raises(InputError, match=r"figure\(title, data\)"):
-        drawn("ax.pcolormesh(np.eye(2))")
+@pytest.mark.parametrize(
+    "step",
+    [
+        "ax.barh(rows.run, rows.high - rows.low, left=rows.low)",
+        "sns.barplot(rows, x='run', y='high', ax=ax)",
+        "sns.histplot(rows, x='high', ax=ax)",
+        "sns.heatmap(rows.set_index('run'), ax=ax)",
+        "ax.fill_between([0, 1], rows.low, rows.high)",
+    ],
+)
+def test_the_table_that_a_figure_is_drawn_from_is_its_csv(step):
+    rows = pd.DataFrame({"run": ["a", "b"], "low": [0.9, 0.5], "high": [1.08, 0.7]})
+    pd.testing.assert_frame_equal(shown(f"with figure('Any', rows) as ax:\n    {step}", rows=rows)[1], rows)
+
+
+def test_a_figure_with_numbers_that_we_were_not_given_offers_no_csv():
+    [output] = run_cells(START, f"with figure('Half') as ax:\n    {CURVE}\n    ax.barh([1], [0.18], left=0.9)")
+    assert [name.rpartition(".")[2] for name in downloads(output)] == ["svg"]
+
+
+def test_a_plot_joins_numbers_from_left_to_right():
+    csv = shown("plot('goodput', 'textbook', {'job.gpus': [4000, 1000, 2000]})")[1]
+    assert csv["Job size (count)"].tolist()[:3] == [1000, 2000, 4000]
 
 
 def test_a_plot_holds_the_sweep_and_the_scenarios_own_point():

@@ -81,10 +81,33 @@ def test_a_failed_load_leaves_no_old_answer_standing(typo):
     assert all(run_all(shell, good, *cells))
 
 
-def test_a_scenario_that_fails_to_change_is_not_left_as_it_was():
+@pytest.mark.parametrize("slip", ['extends = "textbook"\nvalue = {"job.gpus": 8}', 'extend = "llama3"\nvalues = {}'])
+def test_a_misspelt_parameter_is_named_and_is_gone_once_mended(slip):
+    shell, good = fresh_shell(), 'extends = "textbook"\nvalues = {}'
+    assert all(run_all(shell, good, START, ANSWER))
+    assert run_all(shell, slip, START) == [True, False]
+    assert "Did you mean" in str(shell.last_execution_result.error_in_exec)
+    assert all(run_all(shell, good, START, ANSWER))
+
+
+def test_a_mistake_in_a_cell_of_your_own_removes_nothing():
     shell = fresh_shell()
-    run_all(shell, "from clusterbook import load", "mine = load('textbook')")
-    assert run_all(shell, "mine = load('textbook', {'job.gpu': 8})", "mine") == [False, False]
+    run_all(shell, 'extends = "textbook"\nvalues = {}', START, ANSWER)
+    assert run_all(shell, "values = [1, two]", "s, report, order", LEAD) == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("{{ ordre.domains }}", "Did you mean order?"),
+        ("{{ order.domain }}", "Did you mean domains?"),
+        ("{{ fmt(order.domain) }}", "Did you mean domains?"),
+        ("{{ order.domains }", "line 1"),
+    ],
+)
+def test_a_slip_in_prose_gets_one_line(text, message):
+    with pytest.raises(InputError, match=message):
+        run_cells(START, ANSWER, f"%%say\n{text}", extends="textbook", values={})
 
 
 def as_papermill(monkeypatch, *cells):

@@ -11,7 +11,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
-from clusterbook.display import prose, stale
+from clusterbook.display import prose
 
 
 def fresh_shell():
@@ -20,7 +20,6 @@ def fresh_shell():
     shell.reset(new_session=False)
     del shell.user_ns["In"][1:]
     prose.register()
-    stale.register()
     return shell
 
 

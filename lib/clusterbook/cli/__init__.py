@@ -5,7 +5,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from clusterbook.cli import browse, calc, fit, infer, plan, reports, size
+from clusterbook.cli import browse, calc, explain, fit, infer, plan, reports, size
 from clusterbook.cli.common import exit_code, warn
 from clusterbook.errors import InputError, RunError
 from clusterbook.files import guarding_inputs
@@ -40,6 +40,7 @@ for command in (
     reports.build,
     reports.report,
     calc.calc,
+    explain.explain,
     fit.fit,
     plan.plan,
     size.size,

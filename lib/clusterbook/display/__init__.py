@@ -1,6 +1,6 @@
 """What notebooks call: a report's frame, computed prose, tables and figures. Importing it adds the `%%say` cell."""
 
-from clusterbook.display import plain, prose, stale
+from clusterbook.display import plain, prose
 from clusterbook.display.axes import axis
 from clusterbook.display.diagrams import diagram
 from clusterbook.display.download import download
@@ -35,4 +35,3 @@ __all__ = [
 
 prose.register()
 plain.show_datasets_as_tables()
-stale.register()

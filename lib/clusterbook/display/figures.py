@@ -5,73 +5,70 @@ import re
 import textwrap
 from base64 import b64encode
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from html import escape
-from typing import Any, TypeAlias
+from typing import Any
 
 import matplotlib.style
-import pandas as pd
-import xarray as xr
 from IPython.display import HTML, display
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-from clusterbook.display.axes import axis  # noqa: F401
-from clusterbook.display.drawn import Legend, axis_label, drawn_data, has_map, panels
-from clusterbook.display.layout import FONT_SIZE, WIDTH, fit_to_width
+from clusterbook.display.figure_data import Canvas, Data, axis_label, figure_table, note_series, panels
+from clusterbook.display.layout import FONT_SIZE, WIDTH, Legend, fit_to_width
 from clusterbook.display.stale import refuse_if_stale
 from clusterbook.display.text import join
-from clusterbook.errors import InputError
 from clusterbook.files import csv_text
 from clusterbook.pages import part
-from clusterbook.study.records import frame
 
 # Okabe and Ito's colours, which survive colour blindness. Vermilion is kept for what was reported.
 PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#6B5B3E", "#999999"]
 COLOURS = {"model": "#0072B2", "reported": "#D55E00", "measured": "#222222", "scenario": "#555555", "other": "#A9C7DC"}
 MARK_DASHES = {"reported": "--", "measured": "-."}
-STYLE: dict[Any, Any] = {
+OWN_STYLE: dict[Any, Any] = {  # over seaborn's white grid
     "font.size": FONT_SIZE,
-    "font.sans-serif": ["DejaVu Sans"],
+    "font.sans-serif": ["DejaVu Sans"],  # it comes with matplotlib, so every machine lays text out alike
     "axes.titlesize": FONT_SIZE,
     "axes.prop_cycle": cycler(color=PALETTE),
-    "axes.edgecolor": "#CCCCCC",
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.grid": True,
-    "axes.axisbelow": True,
     "grid.color": "#E8E8E8",
-    "xtick.bottom": False,
-    "ytick.left": False,
+    "image.cmap": "viridis",
     "lines.linewidth": 2,
-    "legend.edgecolor": "#CCCCCC",
+    "patch.force_edgecolor": False,  # a white edge would hide a thin bar
     "svg.hashsalt": "clusterbook",
     "svg.fonttype": "none",
     "text.parse_math": False,
 }
-Data: TypeAlias = pd.DataFrame | pd.Series | xr.Dataset | xr.DataArray
+
+
+def theme() -> AbstractContextManager[None]:
+    """The style of every figure. "default" sets any matplotlibrc aside."""
+    import seaborn  # it takes a second, which a command that draws nothing should not pay
+
+    return matplotlib.style.context(["default", seaborn.axes_style("whitegrid"), OWN_STYLE])
 
 
 @contextmanager
 def figure(title: str, data: Data | None = None, alt: str = "", height: float = 3.2, **subplots: Any) -> Iterator[Any]:
     """Gives axes to draw on, then shows them with a legend of all that has a label.
 
-    The CSV holds what was drawn. Only a contour or colour map needs `data`, its values in SI units. The alt text
-    names the axes and the series, unless `alt` says more.
+    `data` is the table that you draw from, in SI units, and the figure's CSV. `lines`, `bars` and `mark` need none.
+    The alt text names the axes and the series, unless `alt` says more.
     """
     refuse_if_stale()
-    with matplotlib.style.context(["default", STYLE]):  # "default" sets any matplotlibrc aside
-        canvas = Figure(figsize=(WIDTH, height), layout="constrained")
+    with theme():
+        canvas = Canvas(figsize=(WIDTH, height), layout="constrained")
         yield canvas.subplots(**subplots)
         legends = _take_legends(canvas)
-        values = _values(canvas, legends, data)
+        values = figure_table(canvas, data)
         subject = _subject(canvas) or title
         fit_to_width(canvas, legends)
         canvas.savefig(svg := io.StringIO(), format="svg", metadata={"Date": None, "Creator": None, "Title": title})
     labels = list(dict.fromkeys(label for legend in legends.values() for label in legend))
     alt = alt or (f"{subject}. It shows {join(labels)}." if labels else f"{subject}.")
     name = "-".join(re.findall(r"\w+", subject.lower())[:16])
-    files = svg.getvalue(), _with_title(svg.getvalue(), title), csv_text(values)
+    files = svg.getvalue(), _with_title(svg.getvalue(), title), "" if values is None else csv_text(values)
     display(HTML(part("figure", title, alt, name, *(b64encode(file.encode()).decode() for file in files))))
 
 
@@ -84,6 +81,7 @@ def mark(ax: Any, label: str, x: Any = None, y: Any = None, kind: str = "reporte
     else:
         line, place = (ax.axvline, x) if y is None else (ax.axhline, y)
         line(float(place), color=colour, linestyle=MARK_DASHES.get(kind, ":"), lw=1.4, label=label)
+    note_series(ax, label, x, y)
     ax.legend()
 
 
@@ -100,22 +98,6 @@ def _take_legends(canvas: Figure) -> dict[Any, Legend]:
                 entries[legend.axes or canvas][text.get_text()] = handle
         legend.remove()
     return entries
-
-
-def _values(canvas: Figure, legends: dict[Any, Legend], data: Data | None) -> pd.DataFrame:
-    if not has_map(canvas):
-        return drawn_data(canvas, legends) if data is None else _tidy(data)
-    if data is None:
-        raise InputError("A contour or colour map cannot be read back for its CSV. Pass it: figure(title, data).")
-    return pd.concat([_tidy(data), drawn_data(canvas, legends)], ignore_index=True)
-
-
-def _tidy(data: Data) -> pd.DataFrame:
-    if isinstance(data, pd.DataFrame | pd.Series):
-        return pd.DataFrame(data).reset_index(drop=isinstance(data.index, pd.RangeIndex) and not data.index.name)
-    dataset = data.to_dataset(name=data.name or "value") if isinstance(data, xr.DataArray) else data
-    units = {name: variable.attrs.get("units") for name, variable in dataset.variables.items()}
-    return frame(dataset).rename(columns={name: f"{name} ({unit})" for name, unit in units.items() if unit})
 
 
 def _subject(canvas: Figure) -> str:

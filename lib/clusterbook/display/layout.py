@@ -8,7 +8,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from clusterbook.display.drawn import Legend, panels
+from clusterbook.display.figure_data import panels
+
+Legend = dict[str, Any]  # each label with its handle
 
 # In a column of 360 px, as on a phone of 390 px, text of this size on a figure of this width is 10.1 px.
 WIDTH = 5.2  # inches

@@ -10,10 +10,11 @@ import pandas as pd
 import xarray as xr
 
 from clusterbook.display.axes import axis
+from clusterbook.display.figure_data import note_series
 from clusterbook.display.figures import COLOURS, figure, mark
 from clusterbook.display.tables import capital
 from clusterbook.errors import InputError, suggest
-from clusterbook.questions import as_scenario, ask, find_question
+from clusterbook.questions import Asked, as_question, as_scenario, ask
 from clusterbook.scenario import Scenario, fmt
 from clusterbook.scenario.schema import find_key
 from clusterbook.study.sweep import sweep
@@ -24,7 +25,7 @@ WIDE = 30  # values that span this ratio get a logarithmic axis
 
 
 def plot(
-    question: str,
+    question: Asked,
     scenario: Scenario | str,
     over: str | Mapping[str, Iterable[Any]],
     result: str | None = None,
@@ -39,12 +40,13 @@ def plot(
     `over` is a key, which then runs around its value, or is as for `sweep`; of two keys, the first gives a curve for
     each value. `result` is the one named like the question, or its first. `label` and `log` are for the result's axis.
     """
-    scenario, results = as_scenario(scenario), find_question(question).results
-    result = result or (question if question in results else next(iter(results)))
-    if result not in results:
-        raise InputError(f"{result!r} is not a result of {question}. {suggest(result, results)}")
+    scenario = as_scenario(scenario)
+    asked = as_question(question, scenario)
+    result = result or (asked.name if asked.name in asked.results else next(iter(asked.results)))
+    if result not in asked.results:
+        raise InputError(f"{result!r} is not a result of {asked.name}. {suggest(result, asked.results)}")
     if isinstance(over, str):
-        over = {over: _around(scenario, over, 81 if find_question(question).broadcasts else 9)}
+        over = {over: _around(scenario, over, 81 if asked.broadcasts else 9)}
     curves, own = sweep(question, scenario, over)[result], ask(question, scenario)[result]
     key = str(curves.dims[-1])
     label = label or capital(result.replace("_", " "))
@@ -87,6 +89,7 @@ def lines(ax: Any, data: xr.DataArray | pd.DataFrame | pd.Series, **style: Any) 
     if isinstance(data, xr.DataArray):
         along = data[data.dims[-1]]
         if along.dtype.kind in "iuf":
+            data, along = data.sortby(along), along.sortby(along)  # a curve joins its points from left to right
             finite = along.values[np.isfinite(along.values)]
             evenly_spaced = np.allclose(np.diff(finite, 2), 0, atol=1e-6 * finite.max())
             axis(ax.xaxis, along, log=not evenly_spaced and 0 < WIDE * finite.min() <= finite.max())
@@ -95,6 +98,7 @@ def lines(ax: Any, data: xr.DataArray | pd.DataFrame | pd.Series, **style: Any) 
         axis(ax.yaxis, data)
     for number, (name, curve) in enumerate(_columns(data).items()):
         ax.plot(curve.index, curve.to_numpy(float), **{"label": name, "ls": DASHES[number % len(DASHES)]} | style)
+        note_series(ax, style.get("label", name), curve.index, curve.to_numpy(float))
 
 
 def bars(ax: Any, data: xr.DataArray | pd.Series, label: str = "", unit: str | None = None, own: Any = None) -> None:
@@ -105,6 +109,7 @@ def bars(ax: Any, data: xr.DataArray | pd.Series, label: str = "", unit: str | N
     lengths = data.where(np.isfinite(data.to_numpy(float)))
     colours = [COLOURS["model"] if own in (None, name) else COLOURS["other"] for name in data.index]
     drawn = ax.barh(range(len(data)), lengths, color=colours)
+    note_series(ax, label, data.to_numpy(float), list(map(str, data.index)), artists=len(data))
     for bar, (name, value) in zip(drawn, data.items(), strict=True):
         text = fmt(value, unit) + (", this run" if name == own else "")
         end = max(np.nan_to_num(bar.get_width()), 0), bar.get_y() + bar.get_height() / 2

@@ -11,10 +11,11 @@ import numpy as np
 import xarray as xr
 from IPython import get_ipython
 from IPython.core.magic import no_var_expand
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, StrictUndefined, TemplateSyntaxError, UndefinedError
 
 from clusterbook.display.stale import refuse_if_stale
 from clusterbook.display.text import Verbatim, code, join, literal, plural, say
+from clusterbook.errors import InputError, suggest
 from clusterbook.scenario import Scenario, fmt
 
 PARAGRAPH = "\x1e"  # stands for a blank line of the author's, to tell it from one that a condition leaves
@@ -27,6 +28,12 @@ class _Input(float):
 
 
 class _Prose(Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        if isinstance(obj, xr.Dataset) and not hasattr(obj, attribute):
+            hint = f"the answer has no result {attribute!r}"
+            return self.undefined(f"%%say: {hint}. {suggest(attribute, map(str, obj.variables))}", exc=InputError)  # type: ignore[arg-type]
+        return super().getattr(obj, attribute)
+
     def getitem(self, obj: Any, argument: Any) -> Any:
         if not isinstance(obj, Scenario):
             return super().getitem(obj, argument)
@@ -42,7 +49,16 @@ def render(template: str, names: Mapping[str, Any]) -> str:
     prose = _Prose(undefined=StrictUndefined, finalize=_written)
     prose.globals |= vars(builtins) | {"fmt": fmt, "join": join, "plural": plural, "code": code}
     prose.tests["finite"] = math.isfinite
-    text = prose.from_string(re.sub(r"\n\s*\n", f"\n{PARAGRAPH}\n", template)).render(names)
+    try:
+        text = prose.from_string(re.sub(r"\n\s*\n", f"\n{PARAGRAPH}\n", template)).render(names)
+    except UndefinedError as error:
+        missing = re.fullmatch(r"'(\w+)' is undefined", str(error))
+        fix = (
+            suggest(missing[1], (name for name in names if not name.startswith("_"))) if missing else "Check the name."
+        )
+        raise InputError(f"%%say: {error}. {fix}") from None
+    except TemplateSyntaxError as error:
+        raise InputError(f"%%say, line {error.lineno}: {str(error.message).rstrip('.')}. Check its braces.") from None
     paragraphs = [[line for line in part.splitlines() if line.strip()] for part in text.split(PARAGRAPH)]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
@@ -70,7 +86,10 @@ def say_cell(line: str, cell: str) -> None:
     """Show this cell as Markdown, with each {{ value }} filled in. `%%say report.lead` hands it to that function."""
     refuse_if_stale()
     shell = get_ipython()
-    show = shell.ev(line) if line.strip() else say
+    try:
+        show = shell.ev(line) if line.strip() else say
+    except (NameError, AttributeError, SyntaxError) as error:
+        raise InputError(f"%%say {line}: {error}. Write %%say alone, or %%say report.lead.") from None
     show(render(cell, shell.user_ns))
 
 

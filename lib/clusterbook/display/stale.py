@@ -1,9 +1,11 @@
-"""Keeps an old scenario's answers from standing once a new one has failed to load.
+"""Keeps an old scenario's answers from standing when a notebook's parameters do not give a new one.
 
 Run All may send further cells after one has failed, and they would go on with whatever the kernel still holds.
 """
 
-import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from difflib import get_close_matches
 from typing import Any
 
 import xarray as xr
@@ -11,17 +13,27 @@ from IPython import get_ipython
 
 from clusterbook.errors import InputError
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.schema import SECTIONS
 
-SETS_UP_A_REPORT = re.compile(r"^(extends|values)\s*=|\bReport\(", re.MULTILINE)
-LOADS_A_SCENARIO = re.compile(r"^(\w+)\s*=.*\b(?:load|with_values)\(", re.MULTILINE)
-FAILURE = "_clusterbook_failure"  # the name under which the kernel keeps the error
+FAILURE = "_clusterbook_failure"  # the names under which the kernel keeps the error,
+LAST_VALUES = "_clusterbook_values"  # and the `values` of the last report
 
 
-def register() -> None:
-    """Watch the cells of the running IPython, if there is one."""
-    shell = get_ipython()
-    if shell and _after_cell not in shell.events.callbacks["post_run_cell"]:
-        shell.events.register("post_run_cell", _after_cell)
+@contextmanager
+def loading(values: Mapping[str, Any] | None) -> Iterator[None]:
+    """Around the loading of a report's scenario. If that fails, the old scenario and its answers leave the kernel."""
+    names = _names()
+    try:
+        _refuse_misspelt_parameters(names)
+        _refuse_values_left_over(values, names)
+        yield
+    except InputError as error:
+        for name in [name for name, value in names.items() if _is_of_old_scenario(value)]:
+            del names[name]
+        names[FAILURE] = str(error).rstrip(".")
+        raise
+    names.pop(FAILURE, None)
+    names[LAST_VALUES] = values
 
 
 def scenario_loaded() -> None:
@@ -38,17 +50,25 @@ def _names() -> dict[str, Any]:
     return shell.user_ns if shell else {}
 
 
-def _after_cell(result: Any) -> None:
-    if result is None or result.success:
-        return
-    names, cell = _names(), result.info.raw_cell or ""
-    for name in LOADS_A_SCENARIO.findall(cell):
-        if isinstance(names.get(name), Scenario):
+def _is_of_old_scenario(value: Any) -> bool:
+    return isinstance(value, Scenario | xr.Dataset | xr.DataArray) or type(value).__name__ == "Report"
+
+
+def _refuse_values_left_over(values: Mapping[str, Any] | None, names: dict[str, Any]) -> None:
+    """A parameters cell that fails leaves the very `values` that the last report had."""
+    if values is not None and names.get(LAST_VALUES) is values and not get_ipython().last_execution_succeeded:
+        raise InputError("The last cell failed, so `values` may be out of date. Run the parameters cell again.")
+
+
+def _refuse_misspelt_parameters(names: dict[str, Any]) -> None:
+    """`value = {...}` leaves `values` as it was. The slip is removed, so that it is gone once the cell is mended."""
+    for name, value in list(names.items()):
+        meant = "values" if _holds_keys(value) else "extends" if isinstance(value, str) else name
+        is_slip = name != meant and abs(len(name) - len(meant)) <= 1
+        if is_slip and get_close_matches(name.lower(), [meant], cutoff=0.8):
             del names[name]
-    reports = [name for name, value in names.items() if type(value).__name__ == "Report"]
-    if SETS_UP_A_REPORT.search(cell) and (reports or FAILURE in names):
-        answers = [name for name, value in names.items() if isinstance(value, Scenario | xr.Dataset | xr.DataArray)]
-        unset = re.findall(r"^(extends|values)\s*=", cell, re.MULTILINE)
-        for name in [*reports, *answers, *unset]:
-            names.pop(name, None)
-        names[FAILURE] = str(result.error_before_exec or result.error_in_exec).rstrip(".")
+            raise InputError(f"`{name}` is not a parameter, and nothing would read it. Did you mean `{meant}`?")
+
+
+def _holds_keys(value: Any) -> bool:
+    return isinstance(value, dict) and any(str(key).partition(".")[0] in SECTIONS for key in value)

@@ -6,12 +6,14 @@ from pathlib import Path
 import xarray as xr
 
 from clusterbook.errors import InputError, suggest
+from clusterbook.questions._own import OwnQuestion, own_question
 from clusterbook.questions._question import FORMAT, Question
 from clusterbook.scenario import Scenario, load
 from clusterbook.scenario.caveats import with_caveats
 
-__all__ = ["FORMAT", "NAMES", "RENAMED", "Question", "as_scenario", "ask", "find_question"]
+__all__ = ["FORMAT", "NAMES", "RENAMED", "Asked", "Question", "as_question", "as_scenario", "ask", "find_question"]
 
+Asked = str | OwnQuestion  # a question's name, or a function of a scenario
 NAMES = sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))
 RENAMED = {  # results as stored ledgers may name them
     "pool.cost": "price_of_gpus",
@@ -32,11 +34,15 @@ def find_question(name: str) -> Question:
     return Question(name, summary, module.RESULTS, module.answer, getattr(module, "BROADCASTS", True))
 
 
+def as_question(question: Asked, scenario: Scenario) -> Question:
+    return own_question(question, scenario) if callable(question) else find_question(question)
+
+
 def as_scenario(scenario: Scenario | str | Path) -> Scenario:
     return scenario if isinstance(scenario, Scenario) else load(scenario)
 
 
-def ask(question: str, scenario: Scenario | str | Path = "prometheus") -> xr.Dataset:
+def ask(question: Asked, scenario: Scenario | str | Path = "prometheus") -> xr.Dataset:
     """Answer one question about a scenario, which may be a shipped name, a file, or what `load` gave.
 
     >>> ask("goodput", load("h100-cluster", {"job.gpus": 8192})).goodput.item()
@@ -51,9 +57,10 @@ def ask(question: str, scenario: Scenario | str | Path = "prometheus") -> xr.Dat
         clusterbook.list_keys("goodput")      the scenario keys that it reads
         clusterbook.search("repair")          questions, results and keys, by a word
     """
-    asked, scenario = find_question(question), as_scenario(scenario)
+    scenario = as_scenario(scenario)
+    asked = as_question(question, scenario)
     answer, caveats = with_caveats(asked.name, asked.answer, scenario)
-    if scenario.report:
+    if scenario.report and not asked.is_own:
         scenario.report.record.questions.append(asked.name)
     dataset = asked.dataset(answer, scenario)
     if caveats:

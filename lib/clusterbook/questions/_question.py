@@ -24,6 +24,11 @@ class Question:
     results: dict[str, Result]
     answer: Callable[[Scenario], Answer]
     broadcasts: bool
+    is_own: bool = False  # a reader's function, whose code may change between one call and the next
+
+    def label(self, result: str) -> str:
+        """A result in words: its own name if that is also the question's, or else the start of its meaning."""
+        return result.replace("_", " ") if result == self.name else self.results[result].meaning.partition(";")[0]
 
     def inputs(self, scenario: Scenario) -> list[str]:
         """The keys that the answer reads from this scenario, in the order of the schema."""

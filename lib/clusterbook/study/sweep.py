@@ -13,7 +13,7 @@ import xarray as xr
 
 from clusterbook.cluster.results import Answer
 from clusterbook.errors import InputError
-from clusterbook.questions import Question, as_scenario, find_question
+from clusterbook.questions import Asked, Question, as_question, as_scenario, find_question
 from clusterbook.record import Record
 from clusterbook.scenario import Key, Scenario, schema
 from clusterbook.scenario.caveats import doubts_about_inputs, issue, speaks_for_itself, unread_keys, unused
@@ -28,7 +28,7 @@ Shape = tuple[int, ...]
 
 
 def sweep(
-    question: str,
+    question: Asked,
     scenario: Scenario | str | Path,
     over: Mapping[str, Iterable[Any]],
     *,
@@ -41,9 +41,10 @@ def sweep(
     with the reason in the variable `error`. Simulations run on `workers` processes, or on a Dask `scheduler`.
     """
     scenario = as_scenario(scenario)
-    dataset, errors = sweep_each(find_question(question), [scenario], over, Pool(workers, scheduler))
-    if scenario.report:
-        scenario.report.record.questions.append(dataset.question)
+    asked = as_question(question, scenario)
+    dataset, errors = sweep_each(asked, [scenario], over, Pool(workers, scheduler))
+    if scenario.report and not asked.is_own:
+        scenario.report.record.questions.append(asked.name)
     if speaks_for_itself(scenario):
         issue(dataset.attrs.get("warnings", []), stacklevel=2)
     if errors:
@@ -109,8 +110,9 @@ def _answer_and_note_all(
     outcomes: list[Any] = list(scenarios)
     notes: dict[int, Record] = {}
     valid = [(index, each) for index, each in enumerate(scenarios) if isinstance(each, Scenario)]
-    jobs = [Task(_answer, scenario, (question.name,)) for _, scenario in valid]
-    here = question.broadcasts and not pool.scheduler  # closed forms are quicker here than in another process
+    jobs = [Task(_answer, scenario, (question if question.is_own else question.name,)) for _, scenario in valid]
+    is_quick = question.broadcasts or (question.is_own and not pool.workers)  # quicker here than in another process
+    here = is_quick and not pool.scheduler
     for position, outcome in (one_by_one if here else run_batch)(jobs, pool):
         index, scenario = valid[position]
         if isinstance(outcome, Exception):
@@ -121,8 +123,9 @@ def _answer_and_note_all(
     return outcomes, notes
 
 
-def _answer(scenario: Scenario, question: str) -> tuple[Answer, Record]:
-    return recorded(find_question(question).answer, scenario)
+def _answer(scenario: Scenario, question: Question | str) -> tuple[Answer, Record]:
+    asked = find_question(question) if isinstance(question, str) else question
+    return recorded(asked.answer, scenario)
 
 
 def _doubts(notes: dict[int, Record], coords: Axes, loop_shape: Shape, array_shape: Shape) -> list[str]:

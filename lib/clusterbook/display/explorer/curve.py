@@ -2,15 +2,15 @@
 
 import io
 import math
+import textwrap
 
-import matplotlib.style
 import numpy as np
 from matplotlib.figure import Figure
 
 from clusterbook.display import axis, mark
 from clusterbook.display.explorer.round_values import stops
 from clusterbook.display.explorer.trials import Trial, try_each
-from clusterbook.display.figures import STYLE
+from clusterbook.display.figures import theme
 from clusterbook.questions import Question
 from clusterbook.scenario import Scenario, schema
 
@@ -26,14 +26,14 @@ def curve_svg(question: Question, s: Scenario, result: str, against: str, now: f
     x = sorted({*x[:: math.ceil(len(x) / MOST_POINTS)], x[-1], *([own] if math.isfinite(own) else [])})
     y = np.array(try_each(question, s, result, [Trial(against, value) for value in x]), float)
 
-    with matplotlib.style.context(["default", STYLE]):
+    with theme():
         canvas = Figure(figsize=(5.4, 3.6))
         ax = canvas.add_axes((0.24, 0.15, 0.7, 0.8))  # placed by hand, since a layout engine doubles the redraw
         ax.plot(x, y, marker=".")
         if math.isfinite(now):
             mark(ax, s.text(against), own if math.isfinite(own) else None, now, "scenario")
         axis(ax.xaxis, key.label, key.unit, log=log)
-        axis(ax.yaxis, result, question.results[result].unit)
+        axis(ax.yaxis, textwrap.fill(question.label(result), 42), question.results[result].unit)
         svg = io.BytesIO()
         canvas.savefig(svg, format="svg", metadata={"Date": None})
     return svg.getvalue()

@@ -19,7 +19,7 @@ from clusterbook.display.text import plural
 from clusterbook.errors import InputError
 from clusterbook.questions import NAMES, Question, find_question
 from clusterbook.scenario import Scenario, fmt, load, schema, shipped
-from clusterbook.scenario.layers import flatten
+from clusterbook.scenario.layers import files_of, flatten
 
 RULE = "1px solid var(--jp-border-color2, #ddd)"
 
@@ -38,6 +38,8 @@ class Explorer(widgets.VBox):
         self.rows: dict[str, Row] = {}
         self._order: list[str] = []
         self._busy = False
+        self._refused = ""  # what was last typed, if it was not taken
+        self._versions: dict[Path, int] = {}  # of the files behind `base`
         super().__init__(self._lay_out(None if scenario is None else str(scenario), find_question(question)))
         self._connect()
         self._act(self._open)
@@ -89,6 +91,9 @@ class Explorer(widgets.VBox):
         self._busy = True
         try:
             self.save_bar.clear()
+            self._refused = ""
+            if self._is_out_of_date():
+                self._open()
             for row in self.rows.values():
                 row.say("")
             action(*arguments)
@@ -106,10 +111,14 @@ class Explorer(widgets.VBox):
         """Read the chosen scenario. Unsaved changes are kept, and apply to it."""
         self.base = None
         try:
+            self._versions = {path: _version(path) for path in files_of(self.scenario.value)}
             self.base = load(self.scenario.value)
         except InputError as error:
             self.state = State(refusal=str(error))
         self._start_afresh()
+
+    def _is_out_of_date(self) -> bool:
+        return any(_version(path) != version for path, version in self._versions.items())
 
     def _reset(self) -> None:
         self.changes = {}
@@ -124,6 +133,7 @@ class Explorer(widgets.VBox):
     def _enter(self, name: str, text: str) -> None:
         if refusal := self._change(name, text):
             self.rows[name].say(f"{refusal} It stays as shown.")
+            self._refused = f"{text!r} was not taken as the {schema()[name].label}. {refusal}"
 
     def _slide(self, name: str, text: str) -> None:
         before = self.state.scenario
@@ -136,7 +146,8 @@ class Explorer(widgets.VBox):
 
     def _change(self, name: str, text: str) -> str:
         """Take a new value, or give the reason why not. Where there is no answer to lose, any valid value is taken."""
-        assert self.base is not None, "there are rows only while a scenario is open"
+        if self.base is None:  # its file has just been broken
+            return self.state.refusal
         changes = self.changes | {name: text}
         others = {key: written for key, written in self.changes.items() if key != name}
         if text == self.base.text(name) == self.base.with_values(others).text(name):
@@ -151,6 +162,11 @@ class Explorer(widgets.VBox):
         return ""
 
     def _prepare_to_save(self, path: Path) -> Saving:
+        if refused := self._refused:  # to click Save is also to leave the box, so the two come at once
+            self._refused = ""
+            raise InputError(f"{refused} Type it again, or press Save to go on without it.")
+        if self._is_out_of_date():
+            self._act(lambda: None)
         if self.state.refusal:
             raise InputError("these values have no answer. Mend them first.")
         return Saving(path, self.scenario.value, dict(self.changes), self._described_changes())
@@ -163,8 +179,8 @@ class Explorer(widgets.VBox):
     # What is shown
 
     def _draw(self) -> None:
-        results = self._asked.results
-        _offer(self.result, {name: name for name in results if results[name].unit not in ("text", "choice")})
+        numbers = [name for name, result in self._asked.results.items() if result.unit not in ("text", "choice")]
+        _offer(self.result, {name: self._asked.label(name) for name in numbers})
         self._draw_rows()
         self._draw_answer()
         described = self._described_changes()
@@ -184,7 +200,7 @@ class Explorer(widgets.VBox):
                 self.rows[name] = self._new_row(name)
             self.rows[name].show(s)
         self.panel.children = [self.rows[name] for name in self._order]
-        ranked = "" if self.state.refusal else f", those that move {self.result.value} most first"
+        ranked = "" if self.state.refusal else ", those that move the answer most first"
         self.panel_title.value = paragraph(f"{plural(len(self._order), 'input')}{ranked}:")
 
     def _new_row(self, name: str) -> Row:
@@ -208,15 +224,16 @@ class Explorer(widgets.VBox):
         if s is None or self.state.refusal:
             way_back = "Change a value, undo all changes, or choose another scenario or question."
             if s is None:
-                way_back = "Choose another scenario. A file is read again each time that it is chosen."
+                way_back = "Choose another scenario, or mend the file and choose it again."
             self.status.value = paragraph(f"No answer: {self.state.refusal}", problem=True) + paragraph(way_back)
             self.plot.layout.display, self.plot.value = "none", b""
             return
         result = self.result.value
         now, about = float(self.state.answer[result]), self._asked.results[result]
+        label = self._asked.label(result)
         subject = self.scenario.label + (f" with {plural(len(self.changes), 'change')}" if self.changes else "")
-        self.status.value = f"<b>{escape(result)} is {escape(fmt(now, about.unit))}</b> for {escape(subject)}"
-        self.status.value += paragraph(about.meaning)
+        self.status.value = f"<b>{escape(label)} is {escape(fmt(now, about.unit))}</b> for {escape(subject)}"
+        self.status.value += paragraph(about.meaning) if label != about.meaning else ""
         numeric = [name for name in self._order if schema()[name].numeric]
         _offer(self.against, {name: schema()[name].label for name in numeric}, preferred="job.gpus")
         self.plot.value = curve_svg(self._asked, s, result, self.against.value, now)
@@ -226,6 +243,10 @@ class Explorer(widgets.VBox):
         if self.base is None or self.state.scenario is None:
             return [f"{schema()[name].label} {written}" for name, written in self.changes.items()]
         return [describe_change(name, self.base, self.state.scenario) for name in self.changes]
+
+
+def _version(path: Path) -> int:
+    return path.stat().st_mtime_ns if path.exists() else 0
 
 
 def _scenarios(current: str | None) -> list[tuple[str, str | None]]:

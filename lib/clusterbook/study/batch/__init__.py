@@ -18,7 +18,7 @@ def run_batch(jobs: Sequence[Task], pool: Pool, locally: Callable[..., Outcomes]
     Results are kept on disk until the whole batch has succeeded, so a rerun does only what is missing.
     """
     run = on_dask if pool.scheduler else locally or on_processes
-    if len(jobs) == 1 and not pool.scheduler:
+    if (len(jobs) == 1 and not pool.scheduler) or not all(job.can_resume for job in jobs):
         yield from run(jobs, pool)
         return
 

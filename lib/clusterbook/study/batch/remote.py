@@ -96,13 +96,15 @@ def _wait_for_first_worker(client: Any, address: str) -> None:
 
 def _submit(client: Any, jobs: Sequence[Task]) -> dict[Any, int]:
     """Each job's future, with its index. A file is sent once, however many jobs name it."""
+    import cloudpickle  # it comes with Dask, and can send a function that a notebook defined
+
     paths = {path for job in jobs for path in job.files().values()}
     contents = {path: client.submit(bytes, path.read_bytes()) for path in paths}
     code = code_digest()
     futures = {}
     for index, job in enumerate(jobs):
         files = {key: contents[path] for key, path in job.files().items()}
-        futures[client.submit(attempt_remotely, pickle.dumps(job), code, files, pure=False)] = index
+        futures[client.submit(attempt_remotely, cloudpickle.dumps(job), code, files, pure=False)] = index
     return futures
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from clusterbook.errors import InputError, RunError
+from clusterbook.questions import Question
 from clusterbook.scenario import Scenario, schema
 
 Outcomes = Generator[tuple[int, Any], None, None]  # a job's index, with its result or error
@@ -27,6 +28,11 @@ class Task:
             return error
         except Exception as error:
             return RunError(f"{type(error).__name__}: {error}")
+
+    @property
+    def can_resume(self) -> bool:
+        """Whether its result may be kept on disk. A reader's own code could change unseen before the rerun."""
+        return not self.scenario.replacements and not any(isinstance(each, Question) for each in self.arguments)
 
     def files(self) -> dict[tuple[str, int], Path]:
         """The files that the scenario names, by key and by place in the key's list."""
