@@ -26,7 +26,7 @@ ROUND = {  # with textbook's 1,200 W and 800 W at a duty of 80%: 300 W idle, 300
     "storage.prefetch_window": "1 h",
 }
 GPUS_ONLY = {  # no cost but GPUs, buildings and electricity
-    **dict.fromkeys(["cost.switch_port", "cost.optic"], "0 USD"),
+    **dict.fromkeys(["cost.switch_port", "cost.optic", "cost.storage_node"], "0 USD"),
     **dict.fromkeys(["cost.disk", "cost.flash"], "0 USD/TB"),
     **dict.fromkeys(["cost.capital_rate", "cost.repairs", "cost.resale"], "0%"),
     "cost.staff": "0 USD/year",

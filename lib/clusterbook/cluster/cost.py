@@ -17,12 +17,12 @@ from clusterbook.scenario.recording import derived
 def capital(s: Scenario, site: Site | None = None) -> Capital:
     """What is paid at the start, for all the site's GPUs. Pass `whole_site(s)` if it is at hand."""
     site = site or whole_site(s)
-    budget, price, storage = site.budget, gpu_price(s), stored(s)
+    budget, price = site.budget, gpu_price(s)
     return Capital(
         servers=budget.busy * price,
         spares=(budget.gpus - budget.busy) * price,
         network=network_price(s),
-        storage=storage.disk_bytes * s["cost.disk"] + storage.flash_bytes * s["cost.flash"],
+        storage=storage_price(s),
         building=0.0 if s["cost.colocated"] else meter_draw(budget, site.limit) * s["cost.building"],
     )
 
@@ -30,6 +30,13 @@ def capital(s: Scenario, site: Site | None = None) -> Capital:
 @derived
 def network_price(s: Scenario) -> Number:
     return plant.total(network(s), s["cost.switch_port"], s["cost.optic"])
+
+
+@derived
+def storage_price(s: Scenario) -> Number:
+    storage = stored(s)
+    drives = storage.disk_bytes * s["cost.disk"] + storage.flash_bytes * s["cost.flash"]
+    return storage.nodes * s["cost.storage_node"] + drives
 
 
 @derived

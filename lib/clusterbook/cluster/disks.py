@@ -1,4 +1,4 @@
-"""The disks and regional flash that the site's jobs need. Everything here broadcasts."""
+"""The disks and flash that hold and serve the site's data and checkpoints. Everything here broadcasts."""
 
 from typing import NamedTuple
 
@@ -6,16 +6,17 @@ import numpy as np
 
 from clusterbook.cluster.caches import hit_curve, served
 from clusterbook.cluster.dataset import dataset
-from clusterbook.cluster.jobs import jobs
-from clusterbook.cluster.reads import read_rate
+from clusterbook.cluster.jobs import jobs, total_over_jobs
+from clusterbook.cluster.reads import hosts, read_rate
+from clusterbook.cluster.recovery import checkpoint_size
 from clusterbook.models.quantities import Bytes, BytesPerSecond, Count, Watts
 from clusterbook.models.storage import media
 from clusterbook.scenario import Scenario
-from clusterbook.scenario.recording import once
+from clusterbook.scenario.recording import derived, once
 
 
 class Stored(NamedTuple):
-    """The disks and regional flash behind the site's jobs."""
+    """The disks, the regional cache and the store for checkpoints behind the site's jobs."""
 
     disk_reads: BytesPerSecond
     disk_throughput: BytesPerSecond  # of one disk
@@ -24,9 +25,14 @@ class Stored(NamedTuple):
     disk_nodes: Count
     disk_bytes: Bytes  # of the disks installed, parity included
     disk_power: Watts
-    flash_nodes: Count
-    flash_bytes: Bytes
+    flash_nodes: Count  # of the regional cache
+    checkpoint_nodes: Count  # flash nodes that take and give checkpoints
+    flash_bytes: Bytes  # of both
     flash_power: Watts
+
+    @property
+    def nodes(self) -> Count:
+        return self.disk_nodes + self.flash_nodes + self.checkpoint_nodes
 
     @property
     def power(self) -> Watts:
@@ -35,7 +41,7 @@ class Stored(NamedTuple):
 
 @once
 def stored(s: Scenario) -> Stored:
-    """The disks that hold the dataset and serve the misses of all the jobs, and the nodes of regional flash."""
+    """The disks that hold the dataset and serve the jobs' misses, and the flash for the cache and for checkpoints."""
     disk_reads = flash_reads = 0
     for group in jobs(s):
         rate = read_rate(group.scenario)
@@ -51,7 +57,11 @@ def stored(s: Scenario) -> Stored:
     disks = np.maximum(holding, seeking)
     disk_nodes = media.disk_nodes(disks, s["storage.node_disks"], data + parity)
     installed = media.disks_installed(disks, s["storage.node_disks"], data + parity)
-    flash_nodes = media.flash_nodes(flash, flash_reads, s["storage.flash_node_size"], s["storage.flash_node_bandwidth"])
+
+    node = s["storage.flash_node_size"], s["storage.flash_node_bandwidth"]
+    flash_nodes = media.flash_nodes(flash, flash_reads, *node)
+    checkpoints = s["cost.checkpoints_kept"] * total_over_jobs(s, checkpoint_size)
+    checkpoint_nodes = media.flash_nodes(checkpoints, checkpoint_bandwidth(s), *node)
     return Stored(
         disk_reads=disk_reads,
         disk_throughput=each,
@@ -61,6 +71,14 @@ def stored(s: Scenario) -> Stored:
         disk_bytes=installed * s["storage.disk_size"],
         disk_power=installed * s["storage.disk_power"],
         flash_nodes=flash_nodes,
-        flash_bytes=flash_nodes * s["storage.flash_node_size"],
-        flash_power=flash_nodes * s["storage.flash_node_power"],
+        checkpoint_nodes=checkpoint_nodes,
+        flash_bytes=(flash_nodes + checkpoint_nodes) * s["storage.flash_node_size"],
+        flash_power=(flash_nodes + checkpoint_nodes) * s["storage.flash_node_power"],
     )
+
+
+@derived
+def checkpoint_bandwidth(s: Scenario) -> BytesPerSecond:
+    """What saves and loads rely on: the rate stated for them, or as much of the store's as the hosts can use."""
+    usable = np.minimum(s["storage.bandwidth"], total_over_jobs(s, hosts) * s["storage.host_bandwidth"])
+    return s.unless_auto("checkpoint.durable_bandwidth", usable)

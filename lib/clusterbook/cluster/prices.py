@@ -1,48 +1,106 @@
-"""What a GPU costs to buy and to rent: the user's quote for its platform, or else `cost.gpu` and `cost.rent`."""
+"""What a GPU costs to buy and to rent: the user's quotes for its platform, or else `cost.gpu` and `cost.rent`."""
 
-from clusterbook.cluster.jobs import mean_over_platforms
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from clusterbook.cluster.jobs import mean_over_platforms, platforms
 from clusterbook.errors import InputError, suggest
-from clusterbook.models.quantities import Number
+from clusterbook.models.cost.renting import TERMS, term_price
+from clusterbook.models.quantities import Number, Seconds
 from clusterbook.scenario import Scenario, schema
 from clusterbook.scenario.layers import named_files
 from clusterbook.scenario.recording import derived
 
-FORM = "Write each like h100 = 31000 USD to buy a GPU, or h100 = 2.5 USD/h to rent one."
+FORM = (
+    "Write each like h100 = 31000 USD to buy a GPU, h100 = 2.5 USD/h to rent one on demand, "
+    "or h100 = 1.9 USD/h for 1 year to rent one for a term of up to 3 years."
+)
+
+
+class Quote(NamedTuple):
+    platform: str
+    term: Seconds | None  # of a rent; None for a price to buy
+
+
+class Lease(NamedTuple):
+    term: Seconds
+    price: Number  # USD a second for one GPU
+    cost: Number  # for one GPU, of all the time that is paid for
 
 
 @derived
-def quotes(s: Scenario) -> dict[tuple[str, str], float]:
-    """The prices in `cost.quotes`, by platform and by the key that each stands in for."""
-    found: dict[tuple[str, str], float] = {}
-    for quote in s["cost.quotes"]:
-        platform, _, written = (part.strip() for part in quote.partition("="))
-        key = "cost.rent" if "/" in written else "cost.gpu"
-        s.require((platform, key) not in found, "cost.quotes", f"has two quotes like {quote[:60]!r}. Keep one.")
+def quotes(s: Scenario) -> dict[Quote, float]:
+    """The prices in `cost.quotes`."""
+    found: dict[Quote, float] = {}
+    for written in s["cost.quotes"]:
         try:
-            found[platform, key] = schema()[key].parse(written)
+            quote, price = _parsed(written)
         except InputError:
-            s.require(False, "cost.quotes", f"{quote[:60]!r} is not a platform and its price. {FORM}")
-        _doubt_platform(s, platform)
+            s.require(False, "cost.quotes", f"{written[:60]!r} is not a platform and its price. {FORM}")
+        s.require(quote not in found, "cost.quotes", f"has two quotes like {written[:60]!r}. Keep one.")
+        found[quote] = price
+        _doubt_platform(s, quote.platform)
     return found
 
 
 @derived
 def gpu_price(s: Scenario) -> Number:
     """USD for one GPU with its share of the server or rack, as a mean over the site's platforms."""
-    return mean_over_platforms(s, lambda platform: _price(s, platform, "cost.gpu"))
+
+    def price(platform: Scenario) -> Number:
+        quote = quotes(s).get(Quote(platform["hardware.platform"], None))
+        return _unquoted(s, platform, "cost.gpu") if quote is None else quote
+
+    return mean_over_platforms(s, price)
 
 
 @derived
-def gpu_rent(s: Scenario) -> Number:
-    """USD a second for one rented GPU, as a mean over the site's platforms."""
-    return mean_over_platforms(s, lambda platform: _price(s, platform, "cost.rent"))
+def quoted_rents(s: Scenario, platform: str) -> dict[Seconds, float]:
+    """The user's rents for a platform, by term."""
+    return {term: price for (name, term), price in quotes(s).items() if name == platform and term is not None}
 
 
-def _price(s: Scenario, platform: Scenario, key: str) -> Number:
-    """The quote for the platform; or else the price that the user stated, whatever the platform; or the catalogue's."""
-    quote = quotes(s).get((platform["hardware.platform"], key))
-    if quote is not None:
-        return quote
+@derived
+def cheapest_lease(s: Scenario, paid_for: Callable[[Seconds], Number]) -> Lease:
+    """The term on which the time `paid_for(term)` costs least, as a mean over the site's platforms."""
+    each = []
+    for platform in platforms(s):
+        terms, prices = _offers(s, platform, np.ndim(paid_for(0.0)))
+        terms, prices, costs = np.broadcast_arrays(terms, prices, prices * paid_for(terms))
+        best = np.argmin(costs, axis=0, keepdims=True)
+        each.append([np.take_along_axis(values, best, axis=0)[0] for values in (terms, prices, costs)])
+    return Lease(*(sum(values) / len(each) for values in zip(*each, strict=True)))
+
+
+def _offers(s: Scenario, platform: Scenario, dimensions: int) -> tuple[Seconds, Number]:
+    """The terms on offer and their prices, along a new first axis. A quote is an offer as it stands."""
+    name = platform["hardware.platform"]
+    if quoted := quoted_rents(s, name):
+        s.doubt(not s.is_auto("cost.rent_term"), f"{name} is rented on the terms of cost.quotes, not cost.rent_term.")
+        shape = (-1, *[1] * dimensions)
+        return np.reshape(list(quoted), shape), np.reshape(list(quoted.values()), shape)
+    on_demand, share = _unquoted(s, platform, "cost.rent"), s["cost.contract_share"]
+    dimensions = max(dimensions, np.broadcast(on_demand, share, s["cost.rent_term"]).ndim)
+    every_term = TERMS.reshape(-1, *[1] * dimensions)
+    terms = np.where(np.isnan(s["cost.rent_term"]), every_term, s["cost.rent_term"])
+    return terms, term_price(on_demand, terms, share)
+
+
+def _parsed(written: str) -> tuple[Quote, float]:
+    platform, _, offer = (part.strip() for part in written.partition("="))
+    if "/" not in offer:
+        return Quote(platform, None), schema()["cost.gpu"].parse(offer)
+    price, _, term = offer.partition(" for ")
+    seconds = schema()["cost.rent_term"].parse(term or "0 s")
+    if np.isnan(seconds):
+        raise InputError("A quote has a term of its own.")
+    return Quote(platform, seconds), schema()["cost.rent"].parse(price)
+
+
+def _unquoted(s: Scenario, platform: Scenario, key: str) -> Number:
+    """The price that the user stated, whatever the platform; or else the catalogue's."""
     is_the_users = key in s.stated and not s.entry(key).chosen_by
     return s[key] if is_the_users else platform[key]
 

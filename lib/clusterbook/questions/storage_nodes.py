@@ -21,7 +21,8 @@ RESULTS = {
     "disk_power": Result("W", "power of those nodes, with no more disks than are needed if they are not full"),
     "annual_loss": Result("fraction", "chance that a given stripe is lost in a year"),
     "flash_nodes": Result("count", "regional flash nodes, by capacity or by bandwidth", better="lower"),
-    "flash_power": Result("W", "power of those nodes"),
+    "checkpoint_nodes": Result("count", "flash nodes for checkpoints, by those kept or by the bandwidth relied on"),
+    "flash_power": Result("W", "power of both kinds of flash node"),
     "flash_life": Result("s", "time until misses wear the regional flash out", better="higher", evidence="assumed"),
     "metadata_shards": Result("count", "shards of flat metadata, by objects or by lookups"),
 }
@@ -43,6 +44,7 @@ def answer(s: Scenario) -> Answer:
         "disk_power": needed.disk_power,
         "annual_loss": annual_loss(data, parity, s["storage.disk_failures"], s["storage.rebuild_time"]),
         "flash_nodes": needed.flash_nodes,
+        "checkpoint_nodes": needed.checkpoint_nodes,
         "flash_power": needed.flash_power,
         "flash_life": flash_life(s["storage.regional_flash"], flash_writes, s["storage.flash_endurance"]),
         "metadata_shards": metadata_shards(objects, lookups, s["storage.shard_objects"], s["storage.shard_rate"]),

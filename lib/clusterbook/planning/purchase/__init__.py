@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from clusterbook.cluster.prices import gpu_rent
 from clusterbook.errors import InputError
 from clusterbook.planning.purchase.choice import clear_winner, offer, price_table
 from clusterbook.planning.purchase.leeway import by_assumption, by_size
@@ -70,7 +69,7 @@ def _purchase(s: Scenario) -> Purchase:
         by_size=pd.concat({name: by_size(sizers[name], sizes[name]) for name in sizes}, names=["platform"]),
         materials=bill_of_materials(sizer.with_gpus(gpus)),
         assumptions=by_assumption(sizer, gpus),
-        rent=float(gpu_rent(sizer.scenario)),
+        rent=float(sizer.scenario["cost.rent"]),
         capex_interval=(low, high),
     )
 

@@ -33,7 +33,7 @@ class Offer(NamedTuple):
 
 def offer(s: Scenario) -> Offer:
     platform, price, entry = s["hardware.platform"], float(gpu_price(s)), s.entry("cost.gpu")
-    if (platform, "cost.gpu") in quotes(s) or entry.origin != "assumed":
+    if (platform, None) in quotes(s) or entry.origin != "assumed":
         basis, span = YOURS, (price, price)
     else:
         basis, span = GUESSED if entry.why.startswith("a guess") else LISTED, entry.range or (price, price)

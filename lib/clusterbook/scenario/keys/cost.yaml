@@ -7,17 +7,32 @@ cost.gpu:
   default: {value: "40,000 USD", range: [25000 USD, 70000 USD], origin: assumed, why: "listings of 2024 to 2026; use your quote"}
 
 cost.rent:
-  label: price of a rented GPU-hour
-  help: Price of one GPU on demand, with its network, building and power. It is paid while a job runs or recovers.
+  label: rent of a GPU on demand
+  help: Price of one GPU on demand, with its network, building and power. Contracts cost less; put the price of one in cost.quotes.
   unit: USD/s
   show: USD/h
-  default: {value: 3 USD/h, range: [1.3 USD/h, 7 USD/h], origin: assumed, why: "an H100 in 2026, from a three-year contract to the dearest cloud"}
+  default: {value: 3 USD/h, range: [2 USD/h, 7 USD/h], origin: assumed, why: "an H100 in 2026, from the cheapest cloud to the dearest"}
+
+cost.contract_share:
+  label: price of a three-year contract
+  help: Hourly price of a commitment for three years, as a share of cost.rent. Shorter terms lie between the two.
+  unit: fraction
+  above: 0%
+  default: {value: 44%, range: [30%, 65%], origin: assumed, source: IX, why: "an H100 in April 2026 was 1.30 USD an hour for three years, and a median of 2.95 on demand"}
+
+cost.rent_term:
+  label: term of rent
+  help: Time for which a renter commits to pay, in use or not. 0 s is on demand, and auto the cheapest term that covers the need.
+  unit: s
+  max: 3 years
+  words: [auto]
+  default: {value: auto, origin: assumed, why: a renter takes the cheapest term}
 
 cost.quotes:
   label: quotes by platform
   help: >-
-    Your prices for several platforms, such as [h100 = 31000 USD, h100 = 2.5 USD/h, b200 = 48000 USD].
-    On its platform, a quote takes the place of cost.gpu or, if it is for an hour, of cost.rent.
+    Your prices for several platforms, such as [h100 = 31000 USD, h100 = 2.5 USD/h, h100 = 1.9 USD/h for 1 year].
+    On its platform, a price takes the place of cost.gpu. Quoted rents take the place of all of ours, and one with no term is on demand.
   unit: text
   many: true
   example: h100 = 31000 USD
@@ -35,19 +50,32 @@ cost.optic:
   unit: USD
   default: {value: 640 USD, range: [200 USD, 1000 USD], origin: assumed, why: "quotes to 2026 of 2,560 USD for a GPU's four link ends; large buyers pay less"}
 
+cost.storage_node:
+  label: price of a storage server
+  help: Price of one disk or flash node without its drives.
+  unit: USD
+  default: {value: "5,000 USD", range: [2500 USD, 20000 USD], origin: assumed, why: "a guess for 2026, from a one-socket server to a dense chassis with its head node"}
+
 cost.disk:
   label: price of disk
-  help: Price of raw disk capacity, with its share of the servers.
+  help: Price of raw disk capacity. Its servers are cost.storage_node.
   unit: USD/B
   show: USD/TB
-  default: {value: 25 USD/TB, range: [16 USD/TB, 50 USD/TB], origin: assumed, why: "drives were 16 to 22 USD/TB in 2025 and 2026, and servers are extra"}
+  default: {value: 22 USD/TB, range: [16 USD/TB, 40 USD/TB], origin: assumed, why: "drives were 16 to 22 USD/TB in 2025 and 2026, and are not filled to the brim"}
 
 cost.flash:
   label: price of flash
-  help: Price of regional flash capacity, with its share of the servers. The hosts' own flash is in cost.gpu.
+  help: Price of shared flash capacity. Its servers are cost.storage_node, and the hosts' own flash is in cost.gpu.
   unit: USD/B
   show: USD/TB
-  default: {value: 300 USD/TB, range: [100 USD/TB, 600 USD/TB], origin: assumed, why: "drives rose from 102 USD/TB in 2025 to 365 in 2026, and servers are extra"}
+  default: {value: 300 USD/TB, range: [100 USD/TB, 500 USD/TB], origin: assumed, why: drives rose from 102 USD/TB in 2025 to 365 in 2026}
+
+cost.checkpoints_kept:
+  label: number of checkpoints kept
+  help: Checkpoints of each job for which room on shared flash is bought.
+  unit: count
+  min: 1
+  default: {value: 100, range: [10, 500], origin: assumed, why: about one for each day of a long run}
 
 cost.building:
   label: price of buildings per watt
