@@ -4,8 +4,10 @@ values:
   hardware.platform: {value: gb300, origin: assumed, why: the platform of this base}
   spares.slice: {value: 64, origin: assumed, why: the largest power of two in a domain}
   failures.domain_mtbf: {value: 1 year, range: [135 d, 2.5 years], origin: assumed, why: 3% to 20% of a domain's interruptions}
-  checkpoint.pause: {value: 1 min, range: [15 s, 5 min], origin: assumed, source: RSC, why: "a blocking save. BLOOM's 2.3 TB took 40 s, at which rate a 70B model takes 17 s; Meta's research clusters allow 5 min"}
-  recovery.manual_share: {value: 2%, range: [0.5%, 20%], origin: assumed, source: L3, why: "3 of Llama 3's 419 stops needed major manual work, and about a fifth of BLOOM's hung"}
+  checkpoint.pause: {value: 10 s, range: [1 s, 2 min], origin: assumed, source: GEM, why: "a save to host memory takes under 3 s; a blocking one of a 70B model takes 17 s at BLOOM's rate, and minutes on slow storage"}
+  recovery.detection: {value: 1 min, range: [10 s, 10 min], origin: assumed, source: BR, why: "from active probes to NCCL's watchdog"}
+  recovery.restart: {value: 6 min, range: [2 min, 20 min], origin: assumed, source: GEM, why: "a new machine takes 4 to 7 min; less from a warm standby, and up to 20 min on Meta's research clusters"}
+  recovery.manual_share: {value: auto, origin: assumed, why: "small teams restart by hand, and large operators automate it"}
   recovery.divergence_interval: {value: 60 d, range: [10 d, 1 year], origin: assumed, source: OPTLOG, why: "OPT-175B rolled back several times in 56 days, and BLOOM never in 108"}
   recovery.evaluation: {value: 0.7%, range: [0%, 2%], origin: measured, source: BLOOM}
 

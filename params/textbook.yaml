@@ -32,6 +32,11 @@ values:
   recovery.maintenance_interval: {value: never, origin: assumed, why: no planned stops}
   failures.building_mtbf: {value: never, origin: assumed, why: no fault takes a building}
 
+  # A run is its steps and its stops
+  job.layout_loss: {value: 0%, origin: assumed, why: the classical model}
+  job.software_loss: {value: 0%, origin: assumed, why: the classical model}
+  job.run_error: {value: 0%, origin: assumed, why: the classical model}
+
   # Faults are independent
   failures.burst_size: {value: 1, origin: assumed, why: the classical model}
   failures.bad_spread: {value: 0, origin: assumed, why: the classical model}

@@ -57,3 +57,4 @@ power.limit: {try: 500 W}
 job.elapsed: {given: {job.deadline: 1 year}, try: 360 d}
 job.tokens_done: {try: 1T}
 job.logged_speed: {try: 900}
+recovery.queue_wait: {given: {recovery.time_limit: 1 d}}

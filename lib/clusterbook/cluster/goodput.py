@@ -10,6 +10,7 @@ from clusterbook.models.failure.supply import Supply
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
+SHARES = ["goodput", *(f"lost_{name}" for name in LOSSES)]  # of wall time, which sum to one
 SHARED = {  # the results that the closed form and the simulator both give
     "goodput": Result(
         "fraction",
@@ -52,5 +53,4 @@ def site_goodput(s: Scenario, pool: Scenario | None = None) -> Answer:
     answers = goodput_by_job(s, pool)
     if len(answers) == 1:
         return answers[0]
-    shares = ["goodput", *(f"lost_{name}" for name in LOSSES)]
-    return answers[0] | means_by_gpus(s, answers, shares)
+    return answers[0] | means_by_gpus(s, answers, SHARES)

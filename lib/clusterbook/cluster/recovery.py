@@ -18,9 +18,11 @@ from clusterbook.models.failure.recovery import (
     RecoveryPlan,
     delta_costs,
     droppable_replicas,
+    planned_stops,
+    share_by_hand,
     with_checkpoints,
 )
-from clusterbook.models.quantities import Bytes, BytesPerSecond, Count, Seconds
+from clusterbook.models.quantities import Bytes, BytesPerSecond, Count, Fraction, Seconds
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
@@ -81,9 +83,25 @@ def _durable_store(s: Scenario, size: Bytes, wanted: Seconds) -> CheckpointStore
 
 
 @derived
+def queue_wait(s: Scenario) -> Seconds:
+    return s["recovery.queue_wait"] if np.isfinite(s["recovery.time_limit"]).any() else 0.0
+
+
+@derived
+def queued_share(s: Scenario) -> Fraction:
+    """Share of wall time in which the job waits in the queue, and so holds no GPUs."""
+    queued = queue_wait(s) / s["recovery.time_limit"]
+    return queued / (1 + queued + s["recovery.maintenance_stop"] / s["recovery.maintenance_interval"])
+
+
+@derived
 def job(s: Scenario) -> RecoveryPlan:
     kept = stores(s)
     start_up = s["job.gpus"] * s["recovery.restart_per_gpu"]
+    by_hand = s.unless_auto("recovery.manual_share", lambda: share_by_hand(s["job.gpus"], s["recovery.automated_from"]))
+    between_stops, planned_stop = planned_stops(
+        s["recovery.maintenance_interval"], s["recovery.maintenance_stop"], s["recovery.time_limit"], queue_wait(s)
+    )
     plan = RecoveryPlan(
         interval=np.nan,
         pause=s.unless_auto("checkpoint.pause", kept[0].write),
@@ -95,10 +113,10 @@ def job(s: Scenario) -> RecoveryPlan:
         droppable=0,
         stall=0.0,
         rejoin=0.0,
-        maintenance_interval=s["recovery.maintenance_interval"],
-        maintenance_stop=s["recovery.maintenance_stop"],
-        manual_share=s["recovery.manual_share"],
-        manual_wait=s["recovery.manual_wait"] if np.any(s["recovery.manual_share"]) else 0.0,
+        maintenance_interval=between_stops,
+        maintenance_stop=planned_stop,
+        manual_share=by_hand,
+        manual_wait=s["recovery.manual_wait"] if np.any(by_hand) else 0.0,
         divergence_interval=s["recovery.divergence_interval"],
         divergence_loss=s["recovery.divergence_loss"] if np.isfinite(s["recovery.divergence_interval"]).any() else 0.0,
         evaluation=s["recovery.evaluation"],

@@ -6,7 +6,8 @@ import numpy as np
 
 from clusterbook.cluster.checked import doubt_unchecked
 from clusterbook.cluster.draw import rhythm
-from clusterbook.cluster.goodput import goodput_by_job
+from clusterbook.cluster.goodput import SHARES, goodput_by_job
+from clusterbook.cluster.interval import Interval, run_interval, shortfall
 from clusterbook.cluster.job import peak_flops
 from clusterbook.cluster.jobs import active_gpus, doubt_room, gpu_shares, installed_gpus, jobs, platforms
 from clusterbook.cluster.results import Answer
@@ -29,8 +30,7 @@ class TrainingRun(NamedTuple):
     share: Fraction  # of the site's GPUs that the jobs and their spares take; the rest run more jobs like them
     kept: dict[str, Fraction]  # what each stage of the waterfall passes on
     rate: PerSecond  # tokens that the jobs keep
-    rate_low: PerSecond  # with every step at the slow end of its interval
-    rate_high: PerSecond
+    interval: Interval  # of the time that the run takes
     peak: FlopsPerSecond  # of the mean GPU
     mean_power: Watts  # of the whole site, at the meter
     fits: Number
@@ -53,29 +53,30 @@ def training_run(s: Scenario) -> TrainingRun:
 
     predicted = np.isnan(s["job.logged_speed"])  # a measured speed holds the power cap and the waits for data already
     capped = np.where(predicted, site.speed, 1)
+    practice = 1 / shortfall(s)
     stages, rates = [], []
     for group, on_each, uptime in zip(groups, steps, uptimes, strict=True):
-        own_rate = _mean_rate(on_each) * capped * mixing
+        own_rate = _mean_rate(on_each) * capped * mixing * practice
         pace = own_rate / on_each[0]["tokens_per_second"]
         fed = 1 - predicted * np.round(data_wait(group.scenario, pace, site=s), 10) if np.any(predicted) else 1.0
         outside_step = {"downtime": uptime["goodput"], "data": fed, "power": capped, "mixing": mixing}
-        stages.append(outside_step | _step_stages(on_each, peaks, group.gpus))
+        stages.append(outside_step | {"practice": practice} | _step_stages(on_each, peaks, group.gpus))
         rates.append(group.number * own_rate * fed * uptime["goodput"])
     sizes = [group.number * group.gpus for group in groups]
     kept = {"spares": active / installed} | combined(stages, sizes)
 
     _, duty = rhythm(s)
     computing = duty * kept["data"] * kept["mixing"]
-    running = weighted_mean([sum(uptime[share] for share in AT_WORK) for uptime in uptimes], sizes)
-    busy_gpu = draw_between_faults(site.budget.gpu, site.limit, computing, running)
+    shares = {name: weighted_mean([uptime[name] for uptime in uptimes], sizes) for name in SHARES}
+    busy_gpu = draw_between_faults(site.budget.gpu, site.limit, computing, sum(shares[name] for name in AT_WORK))
+    step_ends = _time_at("step_low", sizes, steps), _time_at("step_high", sizes, steps)
     return TrainingRun(
         scenario=s,
         site=site,
         share=installed / site.budget.gpus,
         kept=kept,
         rate=sum(rates),
-        rate_low=_rate_at("step_high", rates, steps),
-        rate_high=_rate_at("step_low", rates, steps),
+        interval=run_interval(s, step_ends, kept["network"] * kept["bubbles"], shares),
         peak=sum(peaks) / len(peaks),
         mean_power=meter_draw(site.budget, busy_gpu),
         fits=np.all(np.broadcast_arrays(*(step["fits"] for on_each in steps for step in on_each)), axis=0),
@@ -95,10 +96,7 @@ def _step_stages(on_each: list[Answer], peaks: list[FlopsPerSecond], gpus: Count
     return step_stages(weighted_mean(unblocked, peaks), weighted_mean(computing, peaks), weighted_mean(mfu, peaks))
 
 
-def _rate_at(end: str, rates: list[PerSecond], steps: list[list[Answer]]) -> PerSecond:
-    """The jobs' rate if every step takes this end of its interval. The errors move together, as the model is one."""
-    total = 0.0
-    for rate, on_each in zip(rates, steps, strict=True):
-        faster = [step["step"] / step[end] for step in on_each]
-        total = total + rate * sum(faster) / len(faster)
-    return total
+def _time_at(end: str, sizes: list[Count], steps: list[list[Answer]]) -> Number:
+    """The run's time, over that as stated, if every step takes this end of its interval: the model is one."""
+    faster = [sum(step["step"] / step[end] for step in on_each) / len(on_each) for on_each in steps]
+    return 1 / weighted_mean(faster, sizes)

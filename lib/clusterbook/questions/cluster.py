@@ -1,9 +1,12 @@
 """Time, energy and cost of a training run, and what becomes of the installed FLOP/s."""
 
+import math
+
 import numpy as np
 
 from clusterbook.cluster.cost import capital, power_bill, standing
-from clusterbook.cluster.jobs import installed_domains, installed_gpus, mean_over_platforms
+from clusterbook.cluster.jobs import active_gpus, installed_domains, installed_gpus, mean_over_platforms
+from clusterbook.cluster.recovery import queued_share
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.run import TrainingRun, training_run
 from clusterbook.models.power.budget import meter_draw
@@ -18,12 +21,19 @@ LOSSES = {  # from the outside in: each takes its share of what those above it l
     "data": "waiting for data",
     "power": "power limits",
     "mixing": "waiting for a slower platform",
+    "practice": "layouts and software short of the best",
     "network": "exposed traffic",
     "bubbles": "pipeline bubbles, stragglers, slow hosts and GPUs outside the layout",
     "kernels": "kernels that run below peak",
 }
 RESULTS = {
     "time_to_train": Result("s", "wall time until the jobs together have trained on job.tokens", better="lower"),
+    "gpu_time": Result(
+        "GPU-s", "time for which the run holds the jobs' GPUs, without spares", better="lower", evidence="measured"
+    ),
+    "gpu_time_low": Result("GPU-s", "GPU time that one run in twenty stays under"),
+    "gpu_time_high": Result("GPU-s", "GPU time that one run in twenty exceeds"),
+    "narrowed_by": Result("text", "the measurement that removes the widest errors from that interval"),
     "goodput": Result(
         "fraction", "share of wall time that faults, checkpoints and planned stops leave", better="higher"
     ),
@@ -33,7 +43,7 @@ RESULTS = {
     ),
     "energy": Result("J", "energy of the run at the meter"),
     "cost": Result("USD", "the run's share of the cost of owning the cluster, its idle time included", better="lower"),
-    "binds": Result("text", "the loss, apart from kernels, that takes most of what reaches it"),
+    "binds": Result("text", "the loss, apart from kernels and practice, that takes most of what reaches it"),
     "fits": Result("flag", "whether the layout is within every platform's memory", better="higher"),
     "gpus_provisioned": Result("count", "GPUs installed, each job's spares included", better="lower"),
     "all_racks_power": Result("W", "rated power of the installed racks, before network, storage and cooling"),
@@ -43,10 +53,10 @@ RESULTS = {
         for name, what in LOSSES.items()
     },
     "useful": Result("fraction", "share of the installed peak kept as training progress"),
-    "time_to_train_low": Result("s", "time to train with every step at step_low, the fast end of the model's error"),
-    "time_to_train_high": Result("s", "time to train with every step at step_high"),
-    "cost_low": Result("USD", "cost of the run at step_low, at the stated prices"),
-    "cost_high": Result("USD", "cost of the run at step_high"),
+    "time_to_train_low": Result("s", "time to train that one run in twenty stays under"),
+    "time_to_train_high": Result("s", "time to train that one run in twenty exceeds"),
+    "cost_low": Result("USD", "cost of a run of time_to_train_low, at the stated prices"),
+    "cost_high": Result("USD", "cost of a run of time_to_train_high"),
     "unchecked": Result("text", "ways in which the largest job lies outside the checked runs, which widen those"),
     "capex": Result("USD", "price of the installed GPUs, with their network, storage and buildings", better="lower"),
 }
@@ -70,12 +80,12 @@ def answer(s: Scenario) -> Answer:
 def _waterfall(run: TrainingRun) -> Answer:
     kept = run.kept
     lost, useful = losses(kept)
-    can_bind = [stage for stage in kept if stage != "kernels"]
+    can_bind = [stage for stage in kept if stage not in ("kernels", "practice")]
     worst = np.argmin(np.broadcast_arrays(*(kept[stage] for stage in can_bind)), axis=0)
     return {f"lost_{stage}": share for stage, share in lost.items()} | {
         "useful": useful,
         "goodput": kept["downtime"],
-        "mfu": kept["data"] * kept["power"] * kept["mixing"] * kept["network"] * kept["bubbles"] * kept["kernels"],
+        "mfu": math.prod(kept[stage] for stage in kept if stage not in ("spares", "downtime")),
         "binds": np.take(can_bind, worst),
     }
 
@@ -86,9 +96,13 @@ def _time_and_cost(run: TrainingRun) -> Answer:
     owning = sum(standing(s, site, bought)) + power_bill(s, site, run.mean_power, use)
     each_second = np.maximum(run.share * owning / use, TINY)  # so that an endless run is never free
     seconds = time_to_train(s["job.tokens"], run.rate)
-    shortest = time_to_train(s["job.tokens"], run.rate_high)
-    longest = time_to_train(s["job.tokens"], run.rate_low)
+    shortest, longest = seconds * run.interval.low, seconds * run.interval.high
+    held = active_gpus(s) * (1 - queued_share(s))
     return {
+        "gpu_time": held * seconds,
+        "gpu_time_low": held * shortest,
+        "gpu_time_high": held * longest,
+        "narrowed_by": run.interval.narrowed_by,
         "time_to_train": seconds,
         "time_to_train_low": shortest,
         "time_to_train_high": longest,

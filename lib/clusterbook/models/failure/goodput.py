@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import special
 
-from clusterbook.models.failure.recovery import RecoveryPlan
+from clusterbook.models.failure.recovery import BUILDING, RecoveryPlan
 from clusterbook.models.quantities import TINY, Fraction, Number, PerSecond, Seconds
 from clusterbook.record import formula
 
@@ -121,12 +121,18 @@ def recovered_share(job: RecoveryPlan, rollbacks: Rates) -> Fraction:
     return 1 / (1 + beyond)
 
 
+def _planned_rate(job: RecoveryPlan) -> PerSecond:
+    """The rate r of random stops that cost as much as the planned ones, which are regular: e^(-rR) = 1 - R / I."""
+    recovery = recovery_time(job, BUILDING) + TINY
+    return -np.log1p(-np.minimum(recovery / job.maintenance_interval, 1 - 1e-12)) / recovery
+
+
 def _spared_by_stops(job: RecoveryPlan, rollbacks: Rates, supplied: Fraction) -> Shares:
     """For each way of standing still, from the outside in, the share that it leaves of what reaches it.
 
     Any rollback starts a recovery afresh, so the job is more than t past the start of one for a share e^(-rt).
     """
-    fresh_starts = 1 / job.maintenance_interval + 1 / job.divergence_interval  # each ends in a durable load
+    fresh_starts = _planned_rate(job) + 1 / job.divergence_interval  # each ends in a durable load
     recoveries = (*rollbacks[:-1], rollbacks[-1] + fresh_starts)
     detected = np.exp(-sum(recoveries) * job.detection)
     restarted = np.exp(-sum(recoveries) * job.restart)

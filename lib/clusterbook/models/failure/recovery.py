@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterbook.models.quantities import Count, Fraction, Seconds
+from clusterbook.models.quantities import TINY, Count, Fraction, Seconds
 from clusterbook.record import formula
 
 # What a fault takes out of service. Tuples "by reach" are in this order.
@@ -98,3 +98,23 @@ def delta_costs(deltas: Count, share: Fraction) -> tuple[Fraction, Fraction]:
     With k deltas of size d after each full one, they are (1 + kd) / (1 + k) and, for half a chain, 1 + kd / 2.
     """
     return (1 + deltas * share) / (1 + deltas), 1 + deltas * share / 2
+
+
+@formula
+def share_by_hand(gpus: Count, automated_from: Count) -> Fraction:
+    """Share of a job's stops that need a person: 1 / (1 + (GPUs / N)^2), which is half at N GPUs.
+
+    Stops grow with the job and so does the cost of each, so the case for automating them grows as its square.
+    """
+    return 1 / (1 + (gpus / automated_from) ** 2)
+
+
+@formula
+def planned_stops(interval: Seconds, stop: Seconds, time_limit: Seconds, wait: Seconds) -> tuple[Seconds, Seconds]:
+    """Maintenance and a queue's time limit as one kind of stop: the time between two, and their mean length.
+
+    They are 1 / (1 / interval + 1 / limit), and the mean of `stop` and `wait`, weighted by how often each comes.
+    """
+    rate = 1 / interval + 1 / time_limit
+    with np.errstate(divide="ignore"):
+        return np.divide(1, rate), (stop / interval + wait / time_limit) / (rate + TINY)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from clusterbook.models.quantities import TINY, Count, Fraction, Number, PerSecond, Seconds
+from clusterbook.models.training.error import error_factor
 from clusterbook.record import formula
 
 SLACK = 1e-9  # keeps a job that ends just where a platform does from being counted on the next
@@ -79,3 +80,25 @@ def step_stages(unblocked: Fraction, computing: Fraction, mfu: Fraction) -> dict
 def weighted_mean(values: list[Number], weights: list[Number]) -> Number:
     """The sum of w x over the sum of w, for arrays that broadcast together."""
     return sum(weight * value for weight, value in zip(weights, values, strict=True)) / sum(weights)
+
+
+@formula
+def team_shortfall(layout_loss: Fraction, software_loss: Fraction, run_error: Fraction, quantile: Fraction) -> Number:
+    """A real team's time over that of the predicted steps and stops, at a quantile of all teams.
+
+    It is (1 + layout loss)(1 + software loss) at the median, 1 at 5%, and 1 + run error times the median at 95%.
+    """
+    usual = (1 + layout_loss) * (1 + software_loss)
+    return usual * error_factor(usual - 1, run_error, quantile)
+
+
+@formula
+def time_moved(share: Fraction, factor: Number) -> Number:
+    """A run's time, over what it was, once this share of it is multiplied by `factor`: 1 + share (factor - 1)."""
+    return 1 + share * (factor - 1)
+
+
+@formula
+def joint_error(factors: list[Number]) -> Number:
+    """The factor, of 1 or more, by which independent errors move a time together: exp(sqrt(sum of ln(factor)^2))."""
+    return np.exp(np.sqrt(sum(np.log(factor) ** 2 for factor in factors)))

@@ -52,6 +52,35 @@ job.logged_speed:
   words: [auto]
   default: {value: auto, origin: assumed, why: the step model predicts it}
 
+job.layout_loss:
+  label: time added by a team's own layout
+  help: How much longer a run takes because its team does not use the fastest layout. It is not charged once job.tensor and job.pipeline are stated, or step times or a log are fitted.
+  unit: fraction
+  max: 1000%
+  default: {value: 8%, origin: fitted, why: the median over published runs that state their layout}
+
+job.software_loss:
+  label: time added by production software
+  help: How much longer a run takes than its predicted steps and stops, through untuned code, slow spells and the ramp of the batch. It is not charged once step times or a log are fitted.
+  unit: fraction
+  max: 1000%
+  default: {value: 10%, origin: fitted, why: what the median of 44 published runs leaves unexplained}
+
+job.run_error:
+  label: error of a whole run
+  help: How much longer again one run in twenty takes through its layout and software, apart from the error of the step.
+  unit: fraction
+  max: 1000%
+  default: {value: 60%, origin: fitted, why: the slowest twentieth of the published runs}
+
+job.run_quantile:
+  label: team's rank in layout and software
+  help: Where this team lies among others. At 5% it loses nothing to its layout and software, 50% is the usual loss, and 95% adds job.run_error. Its range carries that spread into every uncertainty.
+  unit: fraction
+  above: 0
+  below: 100%
+  default: {value: 50%, range: [0.1%, 99.9%], origin: assumed, why: every rank is as likely as any other}
+
 job.bytes_per_token:
   label: data read for each token
   help: "Bytes read from storage for each token trained on: a few for text, hundreds for images, kilobytes for video."

@@ -83,11 +83,35 @@ recovery.maintenance_stop:
   unit: s
   default: {value: 15 min, range: [2 min, 1 h], origin: assumed, why: from a change of configuration to a firmware reboot}
 
+recovery.time_limit:
+  label: queue's time limit
+  help: Wall time from a launch until the queue ends the job, start-up included. The job saves first, so no work is lost.
+  unit: s
+  min: 1 min
+  words: [never]
+  default: {value: never, origin: assumed, why: the job has its GPUs to itself}
+
+recovery.queue_wait:
+  label: wait in the queue
+  help: Time from the save at recovery.time_limit until the job has its GPUs again. A restart follows.
+  unit: s
+  default: {value: 0 s, origin: assumed, why: the next job is queued on a reservation}
+
 recovery.manual_share:
   label: share of stops that need a person
-  help: Share of the faults that stop the whole job from which it does not recover by itself, such as a silent hang.
+  help: >-
+    Share of the faults that stop the whole job from which it does not recover by itself, such as a silent hang.
+    `auto` falls as the job grows past recovery.automated_from.
   unit: fraction
+  words: [auto]
   default: {value: 0%, origin: assumed, why: every recovery is automatic unless the scenario says otherwise}
+
+recovery.automated_from:
+  label: job size from which recovery is automated
+  help: GPUs in a job at which half of all stops still need a person, while recovery.manual_share is auto. Larger operators automate nearly all.
+  unit: count
+  min: 1
+  default: {value: 1400, range: [400, 4000], origin: assumed, source: L3, why: "gives Llama 3's 3 stops in 419 on 16,384 GPUs; OPT-175B, on 1,024, needed a person for 82 of 90"}
 
 recovery.manual_wait:
   label: wait for a person

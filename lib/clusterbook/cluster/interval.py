@@ -1,0 +1,81 @@
+"""How a real team's run differs from its predicted steps and stops, and the 90% interval of its time."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from clusterbook.cluster.luck import AFTER_A_FAULT
+from clusterbook.cluster.results import Answer
+from clusterbook.models.quantities import Fraction, Number
+from clusterbook.models.training.waterfall import joint_error, team_shortfall, time_moved
+from clusterbook.scenario import Scenario
+from clusterbook.scenario.ranges import values_at
+from clusterbook.scenario.recording import derived
+
+ENDS = np.array([0.05, 0.95])
+STEPS, LOG = "step times (clusterbook fit steps)", "a log of the run (clusterbook fit run)"
+DOWNTIME = {  # the inputs whose ranges move it: the losses that each multiplies, and to what power
+    "failures.mtbi": ((*AFTER_A_FAULT, "lost_unattended", "lost_waiting"), -1),
+    "failures.repair": (("lost_waiting",), 1),
+    "checkpoint.pause": (("lost_checkpoint", "lost_redone"), 0.5),
+    "recovery.detection": (("lost_detection",), 1),
+    "recovery.restart": (("lost_restart",), 1),
+    "recovery.manual_share": (("lost_unattended",), 1),
+    "recovery.manual_wait": (("lost_unattended",), 1),
+    "recovery.divergence_interval": (("lost_divergence",), -1),
+    "recovery.divergence_loss": (("lost_divergence",), 1),
+}
+Ends = tuple[Number, Number]  # the time at the 5% and 95% points of one error, over the time as stated
+
+
+class Interval(NamedTuple):
+    low: Number  # the run's time at each end, over the time as stated
+    high: Number
+    narrowed_by: Any  # text: the measurement that removes the widest errors
+
+
+@derived
+def shortfall(s: Scenario, quantile: Fraction | None = None) -> Number:
+    """`team_shortfall` for the causes that are still unknown. Each of the two holds half of the error's variance."""
+    software_unknown = np.isnan(s["job.logged_speed"]) & (s.entry("job.step_error").origin != "fitted")
+    if not np.any(software_unknown):
+        return 1.0
+    layout_unknown = software_unknown & (np.isnan(s["job.tensor"]) | np.isnan(s["job.pipeline"]))
+    error = (1 + s["job.run_error"]) ** np.sqrt(0.5 * software_unknown + 0.5 * layout_unknown) - 1
+    return team_shortfall(
+        s["job.layout_loss"] * layout_unknown,
+        s["job.software_loss"] * software_unknown,
+        error,
+        s["job.run_quantile"] if quantile is None else quantile,
+    )
+
+
+@derived
+def run_interval(s: Scenario, step: Ends, computing: Fraction, shares: Answer) -> Interval:
+    """The errors of the step and the team, joined with the ranges of the inputs that move the time most.
+
+    Sampling draws the same errors and ranges. `computing` is the kernels' share of a step, and `shares` are of goodput.
+    """
+    usual = shortfall(s)
+    of_speed = [step, (shortfall(s, ENDS[0]) / usual, shortfall(s, ENDS[1]) / usual)]
+    of_speed.append(_over_range(s, "job.speed", computing * np.isnan(s["job.logged_speed"]), -1))
+    of_run = [_over_range(s, "job.logged_speed", 1.0, -1)]
+    for key, (losses, power) in DOWNTIME.items():
+        of_run.append(_over_range(s, key, sum(shares[name] for name in losses), power))
+
+    low, high = _joined(of_speed + of_run)
+    (speed_low, speed_high), (run_low, run_high) = _joined(of_speed), _joined(of_run)
+    return Interval(low, high, np.where(speed_high / speed_low > run_high / run_low, STEPS, LOG))
+
+
+def _over_range(s: Scenario, key: str, share: Fraction, power: float) -> Ends:
+    """What the key's range does to the time, if this share of it goes with the key to this power."""
+    entry = s.entry(key)
+    if not entry.range or not 0 < entry.value < np.inf:
+        return 1.0, 1.0
+    least, most = np.sort((values_at(ENDS, entry.range, whole=False) / entry.value) ** power)
+    return time_moved(share, min(least, 1)), time_moved(share, max(most, 1))
+
+
+def _joined(errors: list[Ends]) -> Ends:
+    return 1 / joint_error([low for low, _ in errors]), joint_error([high for _, high in errors])
