@@ -37,6 +37,8 @@ values:
   job.software_loss: {value: 0%, origin: assumed, why: the classical model}
   job.run_error: {value: 0%, origin: assumed, why: the classical model}
 
+  cost.storage_node: {value: 0 USD, origin: assumed, why: only drives are priced}
+
   # Faults are independent
   failures.burst_size: {value: 1, origin: assumed, why: the classical model}
   failures.bad_spread: {value: 0, origin: assumed, why: the classical model}

@@ -58,3 +58,5 @@ job.elapsed: {given: {job.deadline: 1 year}, try: 360 d}
 job.tokens_done: {try: 1T}
 job.logged_speed: {try: 900}
 recovery.queue_wait: {given: {recovery.time_limit: 1 d}}
+cost.checkpoints_kept: {try: 100000}
+cost.rent_term: {try: 1 year}

@@ -15,7 +15,17 @@ from clusterbook.scenario.recording import recorded
 
 # For the keys that matter only under a condition: values that bring it about, and perhaps a value to try.
 CONTEXTS = yaml.safe_load(Path(__file__).with_name("every_key.yaml").read_text())
-READ_BY_SIZE = ("job.deadline", "job.confidence", "hardware.candidates")  # tests/study/test_sizing.py tries these
+READ_BY_SIZE = (
+    "job.deadline",
+    "job.confidence",
+    "hardware.candidates",
+    "job.due_date",
+    "cost.order_date",
+    "cost.delivery_time",
+    "cost.building_time",
+    "cost.rent_wait",
+    "cost.use_after",
+)  # tests/planning tries these
 READ_BY_MY_RUN = ("job.logs",)  # tests/study/test_status.py tries this
 pytestmark = pytest.mark.xdist_group("keys")  # so that the answers are cached
 QUESTIONS = sorted(map(find_question, NAMES), key=lambda question: not question.broadcasts)
