@@ -11,12 +11,13 @@ import pandas as pd
 import typer
 
 from clusterbook import workbook
-from clusterbook.cli.common import Json, ScenarioName, Set, print_json, print_table, scenario_with, warn
+from clusterbook.cli.common import Json, ScenarioName, Set, With, print_json, print_table, scenario_with, warn
 from clusterbook.questions import NAMES, find_question
 from clusterbook.scenario import schema, shipped
+from clusterbook.scenario.layers import CHANGES
 from clusterbook.scenario.schema import SECTIONS
 from clusterbook.scenario.stated import DEFAULTS_ALONE
-from clusterbook.study.contents import list_keys, list_questions, list_results, search
+from clusterbook.study.contents import CHANGE, list_keys, list_questions, list_results, search
 from clusterbook.study.records import describe_inputs
 
 START = Path("notebooks/start.ipynb")
@@ -24,22 +25,30 @@ START = Path("notebooks/start.ipynb")
 
 def list_(
     topic: Annotated[
-        str | None, typer.Argument(metavar="[TOPIC]", help="keys, a question, a section, or words to search for.")
+        str | None,
+        typer.Argument(metavar="[TOPIC]", help="keys, changes, a question, a section, or words to search for."),
     ] = None,
 ) -> None:
-    """List the reports, questions, scenarios, catalogue and main keys; or a question's results and keys; or search."""
+    """List the reports, questions, scenarios, changes and main keys; or a question's results and keys; or search."""
     if topic is None:
         _list_everything()
         return
     if topic in ("keys", "main"):
         _list_main_keys()
         return
+    if topic == "changes":
+        _list_changes()
+        return
     name = topic.replace("-", "_")
     if name in NAMES:
         _print_listing(list_results(name), find_question(name).summary)
-    elif name not in SECTIONS and len(found := search(topic)):
+    found = search(topic)
+    if name in (*NAMES, *SECTIONS):
+        found = found[found.kind == CHANGE]
+    if len(found):
         _print_listing(found)
-        return
+        if name not in (*NAMES, *SECTIONS):
+            return
     _print_listing(list_keys(name)[["takes", "meaning"]])
 
 
@@ -49,10 +58,15 @@ def _list_everything() -> None:
     print_table(["report", ""], [(name, notebook.title) for name, notebook in report_notebooks().items()])
     _print_listing(list_questions())
     print_table(["scenario", ""], shipped().items())
+    _list_changes()
     for key in schema().values():
         if key.catalog:
             print_table([key.name, ""], shipped(f"catalog/{key.catalog}").items())
     _list_main_keys()
+
+
+def _list_changes() -> None:
+    print_table(["change, for --with", ""], shipped(CHANGES).items())
 
 
 def _list_main_keys() -> None:
@@ -66,9 +80,9 @@ def _print_listing(listing: pd.DataFrame, title: str | None = None) -> None:
     print_table([str(listing.index.name), *listing.columns], listing.itertuples(), title)
 
 
-def show(scenario: ScenarioName = "prometheus", set_: Set = None, as_json: Json = False) -> None:
+def show(scenario: ScenarioName = "prometheus", with_: With = None, set_: Set = None, as_json: Json = False) -> None:
     """Show every value of a scenario, with its origin."""
-    resolved = scenario_with(scenario, set_)
+    resolved = scenario_with(scenario, set_, with_)
     if as_json:
         print_json(describe_inputs(resolved, schema()))
         return

@@ -12,6 +12,7 @@ from clusterbook.cli.common import (
     ScenarioName,
     Scheduler,
     Set,
+    With,
     Workers,
     changes,
     exit_code,
@@ -39,6 +40,7 @@ MOST_SIDE_BY_SIDE = 6
 def calc(
     question: Annotated[str, typer.Argument(metavar="QUESTION", help=f"One of: {', '.join(NAMES)}.")],
     scenario: ScenarioName = "prometheus",
+    with_: With = None,
     set_: Set = None,
     over: Annotated[list[str] | None, typer.Option(metavar="'K=A;B;C'", help="Sweep a key. May be repeated.")] = None,
     cases: Cases = None,
@@ -50,7 +52,7 @@ def calc(
     scheduler: Scheduler = None,
 ) -> None:
     """Answer a question in numbers, without a notebook."""
-    asked, base, errors = find_question(question), scenario_with(scenario, set_), list[Exception]()
+    asked, base, errors = find_question(question), scenario_with(scenario, set_, with_), list[Exception]()
     axes = {key: _axis(key, values) for key, values in pairs(over, "--over").items()}
     if out and out.suffix.lower() not in (".nc", ".csv"):
         raise InputError(f"--out: {out} must end in .nc or .csv.")

@@ -21,6 +21,10 @@ from clusterbook.scenario.yaml_file import parse_yaml
 
 ScenarioName = Annotated[str, typer.Argument(metavar="SCENARIO", help="A shipped scenario, or a .yaml file.")]
 Set = Annotated[list[str] | None, typer.Option("--set", metavar="K=V", help="Change one value. May be repeated.")]
+With = Annotated[
+    list[str] | None,
+    typer.Option("--with", metavar="NAME", help="Add a change, such as fp8, or a .yaml file. May be repeated."),
+]
 Cases = Annotated[Path | None, typer.Option(metavar="FILE.csv", help="A table with a row for each case.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, with bare numbers in SI units.")]
 Workers = Annotated[int | None, typer.Option(min=1, help="Local processes to use. The default is every core.")]
@@ -46,8 +50,9 @@ def changes(options: Iterable[str] | None) -> dict[str, Any]:
     return json.loads(json.dumps(values))  # plain text, as papermill needs it
 
 
-def scenario_with(name: str, options: Iterable[str] | None) -> Scenario:
-    return load(name).with_values(changes(options), "--set")
+def scenario_with(name: str, options: Iterable[str] | None, with_: Sequence[str] | None = None) -> Scenario:
+    """The scenario, then each change of --with, then the values of --set."""
+    return load([name, *(with_ or [])]).with_values(changes(options), "--set")
 
 
 def warn(message: str) -> None:

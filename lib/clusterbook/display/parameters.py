@@ -12,6 +12,7 @@ from IPython import get_ipython
 from clusterbook import workbook
 from clusterbook.errors import InputError
 from clusterbook.scenario import Scenario, load, schema, shipped
+from clusterbook.scenario.layers import Extends
 from clusterbook.scenario.stated import as_options, moved, plain_values
 from clusterbook.study.records import describe_inputs
 
@@ -29,7 +30,7 @@ class NotebookRun(NamedTuple):
     arguments: list[str]  # the scenario and its --set options
 
 
-def find_run(name: str, extends: str | None, values: Mapping[str, Any] | None) -> NotebookRun:
+def find_run(name: str, extends: Extends, values: Mapping[str, Any] | None) -> NotebookRun:
     """What is running: as the publisher says, or else as the parameters and the lab do."""
     if snapshot := os.environ.get(SNAPSHOT):
         name, address, parameters, scenario = pickle.loads(Path(snapshot).read_bytes())

@@ -1,10 +1,12 @@
 """A scenario is layers of values: the defaults, each file that it extends, and the user's changes on top."""
 
-from collections.abc import Iterator, Mapping
+import os
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from clusterbook import workbook
 from clusterbook.errors import InputError, suggest
@@ -14,10 +16,21 @@ from clusterbook.scenario.schema import SECTIONS, Entry, find_key, schema
 from clusterbook.scenario.yaml_file import MAX_BYTES, parse_yaml, place_of
 
 MAX_CHAIN = 20
+MAX_FILES = 200  # that one scenario opens
+CHANGES = "catalog/changes"
 LEDGERS = ("claims", "sources")  # in params/, but not scenarios
 SAME_ON_ANY_PLATFORM = ("site.", "storage.", "cost.")
 Entries = dict[str, Entry]
+Extends = str | Path | Sequence[str | Path | None] | None
 _parsed = lru_cache(32)(parse_yaml)  # an answer about mixed platforms opens their files again each time
+
+
+class Layer(NamedTuple):
+    """The values of one file."""
+
+    path: Path
+    entries: Entries
+    named_as: str = ""  # by the caller, if it is not merely extended by another file
 
 
 @cache
@@ -33,33 +46,58 @@ def is_path(name: str) -> bool:
     return name.lower().endswith((".yaml", ".yml", ".json")) or Path(name).name != name
 
 
-def read_chain(name: str | None, folder: Path, place: str, shelf: str = "") -> list[Entries]:
-    """The layer of the named file, after those of the files that it extends."""
-    layers = [parse_layer(values, path.parent, str(path)) for path, values in _follow(name, folder, place, shelf)]
-    return layers[::-1]
+def known_names(shelf: str = "") -> dict[str, Path]:
+    """What `extends` takes by name. A scenario may also extend a change."""
+    return named_files(shelf) if shelf else named_files(CHANGES) | named_files("")
 
 
-def files_of(name: str | None) -> list[Path]:
+def names_in(extends: Extends, place: str = "scenario") -> list[str]:
+    """One name or path, several, or none, as a list."""
+    names = extends if isinstance(extends, list | tuple) else [extends]
+    if not all(isinstance(name, str | Path | None) for name in names):
+        fix = "Give the name of a scenario, the path of a .yaml file, or a list such as [h100-cluster, fp8]."
+        raise InputError(f"{place}: extends cannot be {str(extends)[:60]}. {fix}")
+    return [name if isinstance(name, str) else str(name) for name in names if name is not None]
+
+
+def read_layers(extends: Extends, place: str, shelf: str = "", as_change: bool = False) -> list[Layer]:
+    """The named files in their order, each after the files that it extends.
+
+    A base that two of them share is laid only once, so that it does not undo what the earlier one changed.
+    """
+    opened = count(1)
+
+    def follow(extends: Extends, folder: Path, place: str, chain: list[Path], as_change: bool) -> list[Layer]:
+        layers: list[Layer] = []
+        for position, name in enumerate(names_in(extends, place)):
+            path = _locate(name, folder, place_of(name, place), shelf)
+            _refuse_endless([*chain, path], next(opened), place_of(name, place))
+            is_change = as_change or position > 0
+            its_bases, values = _read_file(path, is_change)
+            bases = follow(its_bases, path.parent, str(path), [*chain, path], is_change)
+            laid = {layer.path.resolve() for layer in layers}
+            layers += [base for base in bases if base.path.resolve() not in laid]
+            layers.append(Layer(path, parse_layer(values, path.parent, str(path)), "" if chain else name))
+        return layers
+
+    return follow(extends, Path(), place, [], as_change)
+
+
+def files_of(extends: Extends) -> list[Path]:
     """A scenario's own file, then each that it extends."""
-    return [path for path, _ in _follow(name, Path(), "scenario", "")]
+    return [layer.path for layer in reversed(read_layers(extends, "scenario"))]
 
 
-def _follow(name: str | None, folder: Path, place: str, shelf: str) -> Iterator[tuple[Path, Any]]:
-    """Each file along a chain of `extends`, with its values as written."""
-    paths: list[Path] = []
-    while name is not None:
-        path = _locate(name, folder, place, shelf)
-        if len(paths) == MAX_CHAIN or any(path.samefile(earlier) for earlier in paths):
-            chain = " > ".join(step.name for step in [*paths, path])
-            raise InputError(f"{place}: extends goes in a circle or through over {MAX_CHAIN} files: {chain}.")
-        paths.append(path)
-        name, values = _read_file(path)
-        folder, place = path.parent, place_of(name, str(path))
-        yield path, values
+def _refuse_endless(chain: list[Path], opened: int, place: str) -> None:
+    if len(chain) > MAX_CHAIN or any(chain[-1].samefile(earlier) for earlier in chain[:-1]):
+        steps = " > ".join(path.name for path in chain)
+        raise InputError(f"{place}: extends goes in a circle or through over {MAX_CHAIN} files: {steps}.")
+    if opened > MAX_FILES:
+        raise InputError(f"{place}: extends leads to over {MAX_FILES} files in all. Name fewer.")
 
 
 def _locate(name: str, folder: Path, place: str, shelf: str) -> Path:
-    known = named_files(shelf)
+    known = known_names(shelf)
     if name in known:
         return known[name]
     try:
@@ -73,17 +111,18 @@ def _locate(name: str, folder: Path, place: str, shelf: str) -> Path:
     raise InputError(f"{place}: {name[:60]!r} is neither a known name nor a .yaml file. {suggest(name, known)}")
 
 
-def _read_file(path: Path) -> tuple[str | None, Any]:
-    form = "A scenario file has two keys: `extends: h100-cluster` (or a path, or null) and `values:`."
+def _read_file(path: Path, is_change: bool) -> tuple[Any, Any]:
+    """Its `extends` and `values` as written. A change lies on another scenario, so it need extend nothing."""
+    form = "A scenario file has two keys: `extends: h100-cluster` (or a path, a list, or null) and `values:`."
     content = _parsed(read_text(path, MAX_BYTES), str(path))
     if not isinstance(content, dict):
         raise InputError(f"{path}, line 1: not a scenario. {form}")
     for key in content:
         if key not in ("extends", "values"):
             raise InputError(f"{key.place}: {key} does not belong at the top. {form}")
-    if not isinstance(content.get("extends", []), str | None):
-        raise InputError(f"{path}, line 1: extends must name one scenario. {form}")
-    return content["extends"], content.get("values")
+    if "extends" not in content and not is_change:
+        raise InputError(f"{path}, line 1: extends must name a scenario. {form}")
+    return content.get("extends"), content.get("values")
 
 
 def parse_layer(values: Any, folder: Path, place: str) -> Entries:
@@ -95,7 +134,7 @@ def parse_layer(values: Any, folder: Path, place: str) -> Entries:
         key = find_key(name, where)
         if name in layer:
             raise InputError(f"{where}: {name} is given twice (also at {layer[name].place}). Keep one.")
-        entry = key.entry(written, where)
+        entry = key.entry(as_list_if_a_file(written, folder) if key.unit == "path" and key.many else written, where)
         if key.unit == "path" and key.many:
             entry = replace(entry, value=tuple(str((folder / name).absolute()) for name in entry.value))
         elif entry.value and (key.unit == "path" or (key.catalog and is_path(entry.value))):
@@ -103,6 +142,11 @@ def parse_layer(values: Any, folder: Path, place: str) -> Entries:
             note_input(entry.value)
         layer[name] = entry
     return layer
+
+
+def as_list_if_a_file(written: Any, folder: Path) -> Any:
+    """Text that names a file is that one file, even if it looks like a list of several."""
+    return [written] if isinstance(written, str) and written and os.path.lexists(folder / written) else written
 
 
 def flatten(values: Mapping[Any, Any], prefix: str, place: str) -> Iterator[tuple[str, Any, str]]:
@@ -141,8 +185,8 @@ def _catalogued(name: str, layer: Entries) -> Entries:
             return {}
         new = f"To add one, name its .yaml file, or also give {', '.join(key.needs)}."
         raise InputError(f"{entry.place}: {name}: {entry.value!r} is unknown. {suggest(entry.value, known)} {new}")
-    layers = read_chain(entry.value, Path(), entry.place, shelf)
-    return {name: entry for layer in layers for name, entry in layer.items()}
+    layers = read_layers(entry.value, entry.place, shelf)
+    return {name: entry for layer in layers for name, entry in layer.entries.items()}
 
 
 def _from_config(path: Path, place: str) -> Entries:

@@ -9,8 +9,11 @@ import pandas as pd
 from clusterbook.errors import InputError, suggest
 from clusterbook.questions import NAMES, as_scenario, find_question
 from clusterbook.scenario import Scenario, schema
+from clusterbook.scenario.layers import CHANGES, named_files
+from clusterbook.scenario.loading import heading
 from clusterbook.scenario.schema import SECTIONS
 
+CHANGE = "change, for --with"
 MAIN_KEYS = (  # what a newcomer states first: the machine, the job, its faults, and the site
     "hardware.platform",
     "model.name",
@@ -67,8 +70,8 @@ def list_keys(topic: str | None = None, scenario: Scenario | str | Path = "prome
 
 
 def search(words: str) -> pd.DataFrame:
-    """The questions, results and keys whose name or description holds all of these words. Matching names come first."""
-    rows = []
+    """The changes, questions, results and keys whose name or description holds all these words. Names come first."""
+    rows = [(name, CHANGE, heading(path).replace("\n", " ")) for name, path in named_files(CHANGES).items()]
     for name in NAMES:
         question = find_question(name)
         rows.append((name, "question", question.summary))
@@ -76,7 +79,7 @@ def search(words: str) -> pd.DataFrame:
     rows += [(key.name, "key", f"{key.label}: {key.help}") for key in schema().values()]
 
     def has_all(text: str) -> bool:
-        return all(word in text.lower() for word in re.split(r"[\s_]+", str(words).lower()))
+        return all(word in text.lower() for word in re.split(r"[\s_-]+", str(words).lower()))
 
     found = [(name, kind, meaning) for name, kind, meaning in rows if has_all(f"{name} {meaning}")]
     return _listing(sorted(found, key=lambda row: not has_all(row[0])), "name", "kind", "meaning")
