@@ -37,14 +37,34 @@ def test_the_cadence_is_the_exact_best_whatever_the_scenario_says():
     assert plan(s).options["interval"][0] == pytest.approx(314.7, abs=0.05)
 
 
-def test_promising_is_the_inverse_of_buying():
-    promised = plan(load("h100-cluster", {"site.gpus": 4100})).options.iloc[0]
-    assert promised["gpus_provisioned"] == 4096
-    fits, too_large = (
-        plan(load("h100-cluster", {"job.gpus": int(promised["active_gpus"] + more)})).options["gpus_provisioned"][0]
-        for more in (0, 1)
+@pytest.mark.slow
+@pytest.mark.parametrize("values", [{"site.gpus": 2048, "job.batch": 1024}, {"site.gpus": 600}])
+def test_an_owner_is_promised_the_job_that_trains_fastest_of_all_that_meet_the_target(values):
+    s = load("h100-cluster", {"model.name": "llama3-70b"} | values)
+    found, owned, times = plan(s), values["site.gpus"] // 8, []
+    for working in range(int(0.8 * owned), owned):
+        job = s.with_values({"job.gpus": 8 * working, "spares.reserve": (owned - working - 0.01) / working})
+        if ask("spares", job).availability >= s["spares.target"]:
+            times.append(ask("cluster", job).time_to_train.item())
+    planned = s.with_values(found.values)
+    assert found.options["time_to_train"][0] == ask("cluster", planned).time_to_train.item() <= 1.005 * min(times)
+    assert ask("step", planned).gpus_idle == 0
+    assert ask("cluster", planned).gpus_provisioned == 8 * owned
+
+
+def test_a_promise_suits_a_stated_layout():
+    layout = {"job.tensor": 8, "job.context": 1, "job.pipeline": 5, "job.batch": 1200}
+    found = plan(load("h100-cluster", {"site.gpus": 2048} | layout))
+    assert found.values["job.gpus"] == 40 * 48  # 50 replicas would leave too few spares, and 49 cannot share the batch
+
+
+def test_a_plan_follows_a_replaced_formula():
+    s = load("h100-cluster").with_formulas(
+        {"with_reserve": lambda needed, reserve: np.ceil(needed * (1 + reserve)) + 7}
     )
-    assert fits <= 4096 < too_large
+    found = plan(s)
+    assert found.options["domains"][0] == ask("spares", s.with_values(found.values)).domains
+    assert found.values["spares.reserve"] < plan("h100-cluster").values["spares.reserve"]
 
 
 def test_a_shared_pool_is_cheaper_than_a_pool_each():

@@ -1,4 +1,4 @@
-"""The cheapest slice, reserve, checkpoint cadence and replica count that meet a target."""
+"""The cheapest slice, reserve, checkpoint cadence and replica count that meet a target, or the most training."""
 
 import math
 from collections.abc import Callable
@@ -12,19 +12,22 @@ import pandas as pd
 
 from clusterbook.cluster.cost import capital
 from clusterbook.cluster.goodput import site_goodput
-from clusterbook.cluster.jobs import active_gpus, domains_in_use, largest_job
+from clusterbook.cluster.jobs import active_gpus, as_one_job, domains_in_use, largest_job
 from clusterbook.cluster.recovery import checkpoint_size, job
 from clusterbook.cluster.sizing import slice_gpus
 from clusterbook.cluster.slices import rack_speed, suits_job
+from clusterbook.cluster.step import training_step
 from clusterbook.cluster.supply import group_domains
 from clusterbook.errors import InputError
 from clusterbook.models.failure.zones import in_whole_groups
 from clusterbook.planning.plan_summary import COLUMNS, Targets, in_reach, is_owned, out_of_reach, pool_count, remarks_on
-from clusterbook.questions import as_scenario, pool
+from clusterbook.planning.sizing.trials import job_sizes
+from clusterbook.questions import as_scenario, cluster, pool
 from clusterbook.scenario import Scenario, fmt
 from clusterbook.scenario.caveats import with_caveats
 
 RUNNERS_UP, GRID, MOST_SLICES = 4, 12, 40
+SMALLER_JOBS = np.linspace(1, 0.85, 16)  # of the largest that leaves enough spares; one may suit the layout better
 AS_CLOSE = 1.02  # a design that misses a target by 2% more than the best is as close, so the cheaper one wins
 
 
@@ -57,7 +60,7 @@ def plan(
     availability: float | None = None,
     slice: int | None = None,
 ) -> Plan:
-    """What to buy for the jobs or, if `site.gpus` is set, how many GPUs can be promised.
+    """What to buy for the jobs or, if `site.gpus` is set, the job that trains most on those GPUs.
 
     With no target given, availability must meet `spares.target`. With no `slice`, the plan chooses among those that
     suit the job's layout and its placement groups.
@@ -81,9 +84,13 @@ def _plan(s: Scenario, given: Targets, fixed_slice: int | None) -> Plan:
 
     met = table[_shortfall(table, targets) == 0]
     options = table.head(1) if met.empty else _with_runners_up(met, slice_gpus(s))
-    options = options.assign(capex=_capex(searched, options))
-    best = options.iloc[0]
-    values = _as_values(s, best)
+    values_of = [_as_values(s, option) for _, option in options.iterrows()]
+    planned = [searched.with_values(values, "plan") for values in values_of]
+    options = options.assign(
+        capex=[float(capital(each).total) for each in planned],
+        time_to_train=[float(cluster.answer(each)["time_to_train"]) for each in planned],
+    )
+    best, values = options.iloc[0], values_of[0]
     losses = site_goodput(s.with_values(values, "plan"))
     if met.empty:
         binds, summary = out_of_reach(best, targets, losses)
@@ -92,12 +99,6 @@ def _plan(s: Scenario, given: Targets, fixed_slice: int | None) -> Plan:
     counts = {name: int for name, (_, unit) in COLUMNS.items() if unit == "count"}
     shown = options[list(COLUMNS)].astype(counts).reset_index(drop=True)
     return Plan(targets, not met.empty, binds, summary, shown, values)
-
-
-def _capex(s: Scenario, options: pd.DataFrame) -> np.ndarray:
-    """All that each option costs at the start, as `ownership` counts it."""
-    designs = s.with_si({"spares.slice": options["slice"].to_numpy(), "spares.reserve": options["reserve"].to_numpy()})
-    return np.broadcast_to(capital(designs).total, len(options))
 
 
 def _shortfall(found: Any, targets: Targets) -> Any:
@@ -129,20 +130,33 @@ def _designs(s: Scenario, slices: list[int]) -> dict[str, np.ndarray]:
 
 
 def _search(designs: Scenario, targets: Targets) -> pd.DataFrame:
-    """Each design with the fewest spare domains that meet the targets, and with a few more, best first."""
+    """Each design with the fewest spare domains that meet the targets, and with more, best first."""
     most = _most_spares(designs)
-    fewest = _fewest(lambda spare: _shortfall(_outcome(designs, spare), targets), most)
-    found = _outcome(designs, np.minimum(fewest + np.arange(RUNNERS_UP + 1), most))
+    fewest = _fewest(lambda spare: _shortfall(_outcome(_with_spares(designs, spare)), targets), most)
+    if is_owned(designs) and not designs["job.mix"]:
+        options = _with_job(designs, _jobs_that_fill(_with_spares(designs, fewest)))
+        run = cluster.answer(options)
+        found = _outcome(options) | {"rank": np.where(run["fits"], run["time_to_train"], np.inf)}
+    else:
+        found = _outcome(_with_spares(designs, np.minimum(fewest + np.arange(RUNNERS_UP + 1), most)))
+        price = found["price_of_gpus"] + found["gpus_provisioned"]  # the count decides if all is free
+        found["rank"] = -found["active_gpus"] * found["speed"] if is_owned(designs) else price / found["speed"]
     table = pd.DataFrame(dict(zip(found, map(np.ravel, np.broadcast_arrays(*found.values())), strict=True)))
     short = _shortfall(table, targets)
     table["shortfall"] = np.maximum(short, AS_CLOSE * short.min())
-    if is_owned(designs):
-        table["rank"] = -table["active_gpus"] * table["speed"]
-    else:
-        table["rank"] = (table["price_of_gpus"] + table["gpus_provisioned"]) / table[
-            "speed"
-        ]  # the count decides if all is free
     return table.sort_values(["shortfall", "rank", "replicas", "availability"], ascending=[True, True, True, False])
+
+
+def _jobs_that_fill(largest: Scenario) -> np.ndarray:
+    """For each design, sizes up to that of its largest job, each cut down to the GPUs that its layout uses."""
+    room, group = largest["job.gpus"] // pool_count(largest), group_domains(largest) * largest["spares.slice"]
+    allowed = job_sizes(largest.with_si({"spares.slice": 1}), most=int(largest["site.gpus"]))
+    largest.require(allowed[0] <= room, "site.gpus", "is too few for the stated layout and its spares. Raise it.")
+    wanted = np.clip(in_whole_groups(room * SMALLER_JOBS, group), np.minimum(group, room), room)
+    sizes = allowed[np.maximum(np.searchsorted(allowed, wanted, side="right") - 1, 0)]
+    for _ in range(2):  # an automatic batch follows the size, and may then leave GPUs idle again
+        sizes = training_step(as_one_job(largest, sizes))["gpus_used"]
+    return sizes
 
 
 def _owned_by_a_pool(s: Scenario) -> float:
@@ -163,20 +177,28 @@ def _most_spares(designs: Scenario) -> np.ndarray:
     return np.maximum(owned - group, 0)
 
 
-def _outcome(s: Scenario, spare: np.ndarray) -> dict[str, Any]:
-    """What each design gives with so many spare domains in a pool, on top of the jobs or out of the domains owned."""
-    pools = pool_count(s)
-    if is_owned(s):
-        owned = _owned_by_a_pool(s)
-        working = in_whole_groups(owned - spare, np.minimum(group_domains(s), owned))
-        spare = owned - working
-        s = s.with_si({"job.gpus": pools * working * s["spares.slice"]})
-    else:
-        working = domains_in_use(s) / pools
-    s = s.with_si({"spares.reserve": np.minimum(spare / working, 1)})
-    found = pool.share(s, pools * working)
+def _with_spares(s: Scenario, spare: np.ndarray) -> Scenario:
+    """Each design with so many spare domains in a pool, on top of the jobs or out of the domains owned."""
+    if not is_owned(s):
+        return s.with_si({"spares.reserve": spare / (domains_in_use(s) / pool_count(s))})
+    owned = _owned_by_a_pool(s)
+    return _with_job(s, in_whole_groups(owned - spare, np.minimum(group_domains(s), owned)) * s["spares.slice"])
+
+
+def _with_job(s: Scenario, gpus: np.ndarray) -> Scenario:
+    """Each design with so many active GPUs in a pool, and the rest of the domains owned as spares."""
+    working = np.ceil(gpus / s["spares.slice"])
+    reserve = np.minimum(_owned_by_a_pool(s) / working - 1, 1)
+    return s.with_si({"job.gpus": pool_count(s) * gpus, "spares.reserve": reserve})
+
+
+def _outcome(s: Scenario) -> dict[str, Any]:
+    """What each design gives. An owner's mix has the room of `job.gpus`, whether or not it fits there."""
     if is_owned(s) and s["job.mix"]:
-        found["active_gpus"] = working * active_gpus(s) // domains_in_use(s)
+        working = s["job.gpus"] // s["spares.slice"]
+        found = pool.share(s, working) | {"active_gpus": working * active_gpus(s) // domains_in_use(s)}
+    else:
+        found = pool.share(s, domains_in_use(s))
     largest = job(largest_job(s))
     return found | {
         "slice": s["spares.slice"],

@@ -23,6 +23,7 @@ COLUMNS = {  # of Plan.options, with their labels and units
     "capex": ("cost in all", "USD"),
     "availability": ("availability", "fraction"),
     "goodput": ("goodput", "fraction"),
+    "time_to_train": ("time to train", "s"),
 }
 Targets = dict[str, float]
 
@@ -61,6 +62,8 @@ def in_reach(s: Scenario, best: pd.Series, targets: Targets) -> str:
     if s["job.mix"]:
         fits = "fits" if active_gpus(s) <= best["active_gpus"] else "does not fit"
         summary += f" The mix needs {active_gpus(s):,}, so it {fits}."
+    else:
+        summary += " That job trains fastest with its layout, and the rest are spares."
     return summary
 
 

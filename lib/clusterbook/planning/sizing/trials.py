@@ -30,17 +30,17 @@ class Trial(NamedTuple):
         return self.time if self.fits else np.inf
 
 
-def job_sizes(s: Scenario) -> np.ndarray:
+def job_sizes(s: Scenario, most: int = MOST_GPUS) -> np.ndarray:
     """For each number of domains, ascending, the largest job in their slices that the stated layout divides."""
     tensor, context, pipeline, expert, microbatch = (
         int(s.unless_auto(key, 1))
         for key in ("job.tensor", "job.context", "job.pipeline", "job.expert", "job.microbatch")
     )
     block = np.lcm(tensor * context, expert) * pipeline
-    sizes = np.arange(1, MOST_GPUS // s["spares.slice"] + 1) * s["spares.slice"] // block * block
+    sizes = np.arange(1, most // s["spares.slice"] + 1) * s["spares.slice"] // block * block
     if not np.isnan([s["job.tensor"], s["job.context"], s["job.pipeline"], s["job.batch"]]).any():
         replica = tensor * context * pipeline  # the replicas must then share the batch evenly
-        sizes = np.arange(1, MOST_GPUS // block + 1) * block
+        sizes = np.arange(1, most // block + 1) * block
         sizes = sizes[s["job.batch"] % (sizes // replica * microbatch) == 0]
     sizes = sizes[np.diff(sizes, prepend=0) > 0]
     s.require(len(sizes) > 0, "job.batch", "no job of any size has the stated layout. Change it, or use auto.")
