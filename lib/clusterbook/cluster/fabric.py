@@ -2,7 +2,7 @@
 
 from clusterbook.cluster.links import building_delay, uplink_per_gpu
 from clusterbook.models.fabric.collectives import Fabric
-from clusterbook.models.quantities import BytesPerSecond, Count
+from clusterbook.models.quantities import Count
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
@@ -22,9 +22,3 @@ def fabric(s: Scenario, gpus_in_building: Count | None = None) -> Fabric:
         in_switch=s["collective.in_switch"],
         mesh_links=s["hardware.domain_gpus"] - 1 if s["hardware.mesh"] else 0,
     )
-
-
-@derived
-def site_link(s: Scenario) -> BytesPerSecond:
-    """What all of a building's GPUs together achieve over a stated `fabric.site_link`; unlimited if it is auto."""
-    return s.unless_auto("fabric.site_link", float("inf")) * s["collective.backbone_efficiency"]

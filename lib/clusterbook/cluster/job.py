@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from clusterbook.cluster.fabric import fabric, site_link
+from clusterbook.cluster.fabric import fabric
+from clusterbook.cluster.links import site_link
 from clusterbook.cluster.sizing import building_domains, slice_gpus
 from clusterbook.models.quantities import Bytes, FlopsPerSecond
 from clusterbook.models.training.cluster import Cluster
@@ -119,7 +120,7 @@ def cluster(s: Scenario) -> Cluster:
         host_time=s["job.host_time"],
         step_overhead=s["job.step_overhead"],
         building_gpus=domain * building_domains(s),
-        site_link=site_link(s),
+        site_link=site_link(s) * s["collective.backbone_efficiency"],
     )
     if not np.any(s["model.experts"]):
         return machine
@@ -133,4 +134,5 @@ def cluster(s: Scenario) -> Cluster:
 
 @derived
 def memory_limit(s: Scenario) -> Bytes:
-    return usable_memory(s["hardware.memory"], s["job.memory_reserve"], s["job.memory_waste"])
+    capacity = s["hardware.memory"] * s["hardware.memory_scale"]
+    return usable_memory(capacity, s["job.memory_reserve"], s["job.memory_waste"])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from clusterbook.models.fabric import clos, links
-from clusterbook.models.quantities import BytesPerSecond, Count, Metres, Seconds
+from clusterbook.models.quantities import BytesPerSecond, Count, Metres, Number, Seconds
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
@@ -49,8 +49,35 @@ def building_delay(s: Scenario) -> Seconds:
 
 
 @derived
+def is_long_haul(s: Scenario) -> Number:
+    """Whether the farthest buildings are on separate sites, with a carrier's link between them."""
+    return sum(longest_spokes(s)) > s["fabric.campus_reach"]
+
+
+@derived
+def site_link(s: Scenario) -> BytesPerSecond:
+    """The link that a building's GPUs share: the stated one, or a carrier's. On a campus it grows with the GPUs."""
+    if not np.any(is_long_haul(s)):
+        return s.unless_auto("fabric.site_link", np.inf)
+    return s.unless_auto("fabric.site_link", lambda: np.where(is_long_haul(s), s["fabric.carrier_link"], np.inf))
+
+
+@derived
 def uplink_per_gpu(s: Scenario, gpus_in_building: Count) -> BytesPerSecond:
     """What each of a building's GPUs can send to another building, when so many send at once."""
     port = s["hardware.network_bandwidth"]
-    link = s.unless_auto("fabric.site_link", lambda: gpus_in_building * port / s["fabric.oversubscription"])
-    return np.minimum(link / gpus_in_building, port)
+    uplinks = s.unless_auto("fabric.site_link", lambda: gpus_in_building * port / s["fabric.oversubscription"])
+    return np.minimum(np.minimum(uplinks, site_link(s)) / gpus_in_building, port)
+
+
+@derived
+def doubt_carrier(s: Scenario, crosses: Number) -> None:
+    """Say which link is assumed, wherever traffic crosses between distant sites."""
+    if not np.any(crosses) or not np.any(is_long_haul(s)):
+        return
+    s.doubt(
+        crosses & is_long_haul(s) & np.isnan(s["fabric.site_link"]),
+        "Sites {distance} apart are taken to share a carrier's link of {link} Tb/s. Set fabric.site_link to yours.",
+        distance=(sum(longest_spokes(s)), "m"),
+        link=(8 * site_link(s) / 1e12, "number"),
+    )

@@ -5,6 +5,7 @@ import numpy as np
 from clusterbook.cluster.checked import NOTHING, trust
 from clusterbook.cluster.job import cluster, memory_limit, peak_flops
 from clusterbook.cluster.layout import CHOICES, chosen_layout, layout_problem
+from clusterbook.cluster.links import doubt_carrier
 from clusterbook.cluster.results import Answer
 from clusterbook.models.quantities import Count, Fraction
 from clusterbook.models.training.error import error_factor
@@ -36,6 +37,7 @@ def training_step(s: Scenario) -> Answer:
     """The step of one job of `job.gpus`, under the names of the `step` question's results."""
     problem = layout_problem(s)
     result = describe(s, problem.job, chosen_layout(s, problem))
+    doubt_carrier(s, result["buildings"] > 1)
     doubt_idle(s, result["gpus_idle"], NOTABLY_IDLE)
     return result if s.is_auto("job.logged_speed") else _as_logged(s, result)
 

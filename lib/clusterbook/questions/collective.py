@@ -3,6 +3,7 @@
 import numpy as np
 
 from clusterbook.cluster.fabric import fabric
+from clusterbook.cluster.links import doubt_carrier
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.sizing import buildings
 from clusterbook.models.fabric.collectives import SERVER_GPUS, Group, bus_factor, collective_time
@@ -31,6 +32,7 @@ def answer(s: Scenario) -> Answer:
     group = Group(gpus, np.minimum(per_domain, per_building), per_building)
     time = collective_time(operation, size, group, fabric(s, per_building))
     bus_bandwidth = size * bus_factor(operation, gpus) / np.where(gpus > 1, time, 1)
+    doubt_carrier(s, span > 1)
     s.doubt(span > 1, "No measurement checks an operation between buildings.")
     s.doubt(gpus > MOST_CHECKED, f"No measurement checks an operation on more than {MOST_CHECKED:,} GPUs.")
     between_racks = (operation == "alltoall") & (per_domain > SERVER_GPUS) & (gpus > per_domain)

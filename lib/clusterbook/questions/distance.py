@@ -8,6 +8,7 @@ from clusterbook.cluster.checked import doubt_unchecked
 from clusterbook.cluster.job import cluster, training_job
 from clusterbook.cluster.jobs import largest_job
 from clusterbook.cluster.layout import chosen_layout, layout_problem
+from clusterbook.cluster.links import uplink_per_gpu
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.step import training_step
 from clusterbook.layouts.many import EACH_SEARCHED
@@ -20,8 +21,9 @@ from clusterbook.scenario.recording import derived
 
 RESULTS = {
     "split_slowdown": Result("fraction", "extra step time from the split, links and all, against one building"),
-    "slowdown": Result("fraction", "extra step time from the fibre's length alone, against the buildings side by side"),
-    "added": Result("s", "extra step time from the fibre's length alone"),
+    "slowdown": Result("fraction", "extra step time from the distance, against the buildings side by side"),
+    "added": Result("s", "extra step time from the distance: the fibre's delay, and a carrier's link if it needs one"),
+    "site_link": Result("B/s", "bandwidth each way that the job's GPUs in one building have to the others"),
     "step": step.RESULTS["step"],
 }
 SIDE_BY_SIDE = {"fabric.distance": 0.0, "fabric.spokes": ()}
@@ -45,10 +47,12 @@ def answer(s: Scenario) -> Answer:
 
     apart = _fastest(job, layouts)
     slowdown = apart / _fastest(near, layouts) - 1
+    senders = result["gpus_used"] / result["buildings"]
     return {
         "split_slowdown": apart / _fastest(together, [*layouts, in_one_building]) - 1,
         "slowdown": slowdown,
         "added": result["step"] * slowdown / (1 + slowdown),
+        "site_link": senders * uplink_per_gpu(job, senders),
         "step": result["step"],
     }
 

@@ -8,6 +8,7 @@ values:
   hardware.domain_power: {value: 6.5 kW, range: [5 kW, 7 kW], origin: assumed, why: the rating of a DGX A100; other makers' servers differ}
   hardware.gpu_power: {value: 400 W, origin: published, source: MLE}
   hardware.memory: {value: 80 GB, origin: published, source: MLE}
+  hardware.memory_scale: {value: 106.9%, origin: measured, why: as on H100}
   hardware.memory_bandwidth: {value: 2 TB/s, origin: published, source: MLE}
   hardware.nvlink_bandwidth: {value: 300 GB/s, origin: published, source: MLE}
   hardware.nvlinks: {value: 12, origin: published, source: MLE}
@@ -19,4 +20,4 @@ values:
   hardware.cores: {value: 108, range: [108, 128], origin: assumed, why: those enabled; the chip has 128}
   hardware.matmul_efficiency: {value: 95.9%, range: [85%, 100%], origin: fitted, source: SC21, why: 13 Megatron-LM runs}
   cost.gpu: {value: "15,000 USD", range: [8000 USD, 25000 USD], origin: assumed, why: "a guess for 2026, at well under half an H100"}
-  cost.rent: {value: 1.5 USD/h, range: [0.7 USD/h, 4 USD/h], origin: assumed, why: "a guess for 2026, at half an H100"}
+  cost.rent: {value: 1.5 USD/h, range: [1 USD/h, 4 USD/h], origin: assumed, why: "a guess for 2026, at half an H100"}

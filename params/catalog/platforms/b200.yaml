@@ -8,6 +8,7 @@ values:
   hardware.domain_power: {value: 14.3 kW, origin: published, source: IX}
   hardware.gpu_power: {value: 1000 W, origin: published, source: DGXC}
   hardware.memory: {value: 180 GB, origin: published, source: DGXC}
+  hardware.memory_scale: {value: 106.9%, origin: measured, why: as on H100}
   hardware.memory_bandwidth: {value: 7.7 TB/s, origin: published, source: DGXC}
   hardware.nvlink_bandwidth: {value: 900 GB/s, origin: published, source: DGXC}
   hardware.nvlinks: {value: 18, origin: published, source: MLE}
@@ -19,4 +20,4 @@ values:
   hardware.cores: {value: 148, range: [148, 160], origin: assumed, why: those enabled; the chip has 160}
   hardware.matmul_efficiency: {value: 67.8%, range: [60%, 80%], origin: fitted, source: BRIDGE, why: as fitted on GB200; it puts 4 dense runs on B200 within 10%}
   cost.gpu: {value: "48,000 USD", range: [34000 USD, 68000 USD], origin: assumed, why: "listed at 40,000 USD a GPU by 2026, and we add 8,000 for its share of the server"}
-  cost.rent: {value: 6.6 USD/h, range: [2.9 USD/h, 13 USD/h], origin: assumed, source: IX, why: "a three-year contract in April 2026 is the low end; on demand we take 2.3 times that, as for H100"}
+  cost.rent: {value: 6.6 USD/h, range: [4.4 USD/h, 13 USD/h], origin: assumed, source: IX, why: "2.3 times a three-year contract in April 2026, as for H100"}

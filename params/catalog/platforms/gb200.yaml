@@ -8,6 +8,7 @@ values:
   hardware.domain_power: {value: 120 kW, range: [120 kW, 132 kW], origin: assumed, why: the ratings that rack makers quote}
   hardware.gpu_power: {value: 1200 W, origin: published, source: MLE}
   hardware.memory: {value: 186 GB, origin: published, source: DGXC}
+  hardware.memory_scale: {value: 106.9%, origin: measured, why: as on H100}
   hardware.memory_bandwidth: {value: 8 TB/s, origin: published, source: DGXC}
   hardware.nvlink_bandwidth: {value: 900 GB/s, origin: published, source: MLE}
   hardware.nvlinks: {value: 18, origin: published, source: MLE}
@@ -19,4 +20,4 @@ values:
   hardware.cores: {value: 152, range: [152, 160], origin: assumed, why: those enabled; the chip has 160}
   hardware.matmul_efficiency: {value: 67.8%, range: [60%, 80%], origin: fitted, source: BRIDGE, why: 3 runs of Llama 3 405B on GB200}
   cost.gpu: {value: "41,700 USD", range: [33000 USD, 62000 USD], origin: assumed, why: "a rack of 72 was listed at about 3 million USD by 2026"}
-  cost.rent: {value: 7.5 USD/h, range: [3.3 USD/h, 15 USD/h], origin: assumed, source: IX, why: "a three-year contract in April 2026 is the low end; on demand we take 2.3 times that, as for H100"}
+  cost.rent: {value: 7.5 USD/h, range: [5 USD/h, 15 USD/h], origin: assumed, source: IX, why: "2.3 times a three-year contract in April 2026, as for H100"}

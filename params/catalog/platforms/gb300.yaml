@@ -9,4 +9,4 @@ values:
   hardware.flops_fp4: {value: 14700 TFLOP/s, origin: published, source: DGXC}
   hardware.matmul_efficiency: {value: 86.3%, range: [70%, 90%], origin: fitted, source: BRIDGE, why: 2 runs of Llama 3 405B on GB300}
   cost.gpu: {value: "47,000 USD", range: [36000 USD, 80000 USD], origin: assumed, why: "a guess for 2026: GB200's price, with the premium of B300 over B200"}
-  cost.rent: {value: 9 USD/h, range: [3.96 USD/h, 18 USD/h], origin: assumed, source: IX, why: "a three-year contract in April 2026 is the low end; on demand we take 2.3 times that, as for H100"}
+  cost.rent: {value: 9 USD/h, range: [6 USD/h, 18 USD/h], origin: assumed, source: IX, why: "2.3 times a three-year contract in April 2026, as for H100"}

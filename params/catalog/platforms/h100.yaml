@@ -8,6 +8,7 @@ values:
   hardware.domain_power: {value: 10.2 kW, range: [8 kW, 11 kW], origin: assumed, why: the rating of a DGX H100; other makers' servers differ}
   hardware.gpu_power: {value: 700 W, origin: published, source: MLE}
   hardware.memory: {value: 80 GB, origin: published, source: DGXC}
+  hardware.memory_scale: {value: 106.9%, origin: measured, why: "nvidia-smi shows 81,559 MiB"}
   hardware.memory_bandwidth: {value: 3.35 TB/s, origin: published, source: MLE}
   hardware.nvlink_bandwidth: {value: 450 GB/s, origin: published, source: MLE}
   hardware.nvlinks: {value: 18, origin: published, source: MLE}
@@ -19,4 +20,4 @@ values:
   hardware.cores: {value: 132, range: [132, 144], origin: assumed, why: those enabled in H100 SXM; the die has 144}
   hardware.matmul_efficiency: {value: 78.9%, range: [70%, 85%], origin: fitted, source: DGXC, why: 12 NeMo runs}
   cost.gpu: {value: "38,750 USD", range: [22000 USD, 48000 USD], origin: assumed, why: "a server of eight was listed at 310,000 USD in 2024"}
-  cost.rent: {value: 2.95 USD/h, range: [1.3 USD/h, 7 USD/h], origin: assumed, source: IX, why: "the median on demand in 2026; a three-year contract is the low end"}
+  cost.rent: {value: 2.95 USD/h, range: [2 USD/h, 7 USD/h], origin: assumed, source: IX, why: "the median on demand in 2026"}

@@ -8,6 +8,7 @@ values:
   hardware.domain_power: {value: 10.6 kW, range: [8.5 kW, 12 kW], origin: assumed, why: its GPUs and the 4.6 kW that the rest of an H100 server is rated for}
   hardware.gpu_power: {value: 750 W, origin: published, source: IX}
   hardware.memory: {value: 192 GB, origin: published, source: IX}
+  hardware.memory_scale: {value: 106.9%, origin: measured, why: as on H100}
   hardware.memory_bandwidth: {value: 5.3 TB/s, origin: published, source: IX}
   hardware.nvlink_bandwidth: {value: 448 GB/s, origin: published, source: IX}
   hardware.nvlinks: {value: 7, origin: published, source: IX}
@@ -19,4 +20,4 @@ values:
   hardware.cores: {value: 304, range: [304, 320], origin: assumed, why: the compute units enabled; the chip has 320}
   hardware.matmul_efficiency: {value: 51.4%, range: [40%, 60%], origin: measured, source: MLE, why: the best BF16 product measured; no training run checks it}
   cost.gpu: {value: "25,000 USD", range: [14000 USD, 42000 USD], origin: assumed, why: "a guess for 2026: we found no listing, so from a third of an H100 to a little over"}
-  cost.rent: {value: 3.5 USD/h, range: [1.55 USD/h, 7 USD/h], origin: assumed, source: IX, why: "a three-year contract in April 2026 is the low end; on demand we take 2.3 times that, as for H100"}
+  cost.rent: {value: 3.5 USD/h, range: [2.3 USD/h, 7 USD/h], origin: assumed, source: IX, why: "2.3 times a three-year contract in April 2026, as for H100"}

@@ -13,4 +13,4 @@ values:
   hardware.cores: {value: 256, range: [256, 288], origin: assumed, why: the compute units enabled}
   hardware.matmul_efficiency: {value: 62.6%, range: [50%, 70%], origin: measured, source: MLE, why: the best BF16 product measured}
   cost.gpu: {value: "36,000 USD", range: [20000 USD, 60000 USD], origin: assumed, why: "a guess for 2026: we found no listing, so from under half a B200 to a little over"}
-  cost.rent: {value: 4.8 USD/h, range: [2.1 USD/h, 10 USD/h], origin: assumed, source: IX, why: "a three-year contract in April 2026 is the low end; on demand we take 2.3 times that, as for H100"}
+  cost.rent: {value: 4.8 USD/h, range: [3.2 USD/h, 10 USD/h], origin: assumed, source: IX, why: "2.3 times a three-year contract in April 2026, as for H100"}

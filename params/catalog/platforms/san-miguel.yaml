@@ -8,6 +8,7 @@ values:
   hardware.domain_power: {value: 170 kW, range: [170 kW, 227 kW], origin: assumed, why: Meta says over 170 kW; one rack maker lists 187 to 227 kW}
   hardware.gpu_power: {value: 1800 W, range: [1600 W, 2300 W], origin: assumed, why: unpublished; GPUs take about three quarters of an NVL72 rack's power}
   hardware.memory: {value: 288 GB, origin: published, source: VR}
+  hardware.memory_scale: {value: 100%, range: [100%, 107%], origin: assumed, why: "advertised at its real capacity, as B300 is"}
   hardware.memory_bandwidth: {value: 19.2 TB/s, origin: published, source: PROM}
   hardware.nvlink_bandwidth: {value: 1500 GB/s, origin: published, source: PROM}
   hardware.nvlinks: {value: 36, range: [18, 36], origin: assumed, why: its greater bandwidth comes from faster links or from twice as many}
@@ -19,4 +20,4 @@ values:
   hardware.cores: {value: 224, range: [200, 256], origin: assumed, why: two dies of about 112}
   hardware.matmul_efficiency: {value: 75%, range: [60%, 90%], origin: assumed, why: the span of the three generations before it}
   cost.gpu: {value: "75,000 USD", range: [45000 USD, 130000 USD], origin: assumed, why: "a guess for 2026: no price is listed, and it has 1.6 times the BF16 peak of GB300"}
-  cost.rent: {value: 14 USD/h, range: [6 USD/h, 30 USD/h], origin: assumed, why: "a guess for 2026: GB300's, in proportion to the price"}
+  cost.rent: {value: 14 USD/h, range: [9 USD/h, 30 USD/h], origin: assumed, why: "a guess for 2026: GB300's, in proportion to the price"}

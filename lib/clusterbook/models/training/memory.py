@@ -6,8 +6,6 @@ from clusterbook.models.quantities import Bytes, Fraction
 from clusterbook.models.training.layout import Layout, Workload, activation_memory, state_memory
 from clusterbook.record import formula
 
-REAL_CAPACITY = 81_559 * 2**20 / 80e9  # what an "80 GB" H100 shows, over its name
-
 
 @formula
 def buffer_memory(job: Workload, layout: Layout) -> Bytes:
@@ -27,9 +25,6 @@ def peak_memory(job: Workload, layout: Layout) -> Bytes:
 
 
 @formula
-def usable_memory(nominal: Bytes, reserve: Bytes, waste: Fraction) -> Bytes:
-    """The largest peak that runs: (real capacity - the runtime's reserve) / (1 + the allocator's waste).
-
-    Makers name a GPU's memory in GB and build it in GiB, so the real capacity is about 7% over the nominal one.
-    """
-    return np.maximum(nominal * REAL_CAPACITY - reserve, 0) / (1 + waste)
+def usable_memory(capacity: Bytes, reserve: Bytes, waste: Fraction) -> Bytes:
+    """The largest peak that runs: (real capacity - the runtime's reserve) / (1 + the allocator's waste)."""
+    return np.maximum(capacity - reserve, 0) / (1 + waste)

@@ -18,12 +18,27 @@ fabric.site_link:
   label: link between buildings or sites
   help: >-
     Total bandwidth between two buildings or sites, each way, as a carrier quotes it, such as 400 Gb/s.
-    With auto, that of a building's GPUs over fabric.oversubscription.
+    With auto, that of a building's GPUs over fabric.oversubscription, and beyond fabric.campus_reach at most
+    fabric.carrier_link.
   unit: B/s
   show: Gb/s
   min: 1 Mb/s
   words: [auto]
-  default: {value: auto, origin: assumed, why: follows the oversubscription}
+  default: {value: auto, origin: assumed, why: follows the oversubscription and the distance}
+
+fabric.campus_reach:
+  label: reach of a campus network
+  help: Longest distance between buildings over which an operator lays its own fibre. Beyond it, the link is a carrier's.
+  unit: m
+  default: {value: 100 km, origin: assumed, source: BAG, why: about the reach of coherent optics with no amplifier on the way}
+
+fabric.carrier_link:
+  label: link that a carrier sells
+  help: Bandwidth each way between sites beyond fabric.campus_reach, when fabric.site_link is auto.
+  unit: B/s
+  show: Gb/s
+  min: 1 Mb/s
+  default: {value: 1.6 Tb/s, range: [400 Gb/s, 25.6 Tb/s], origin: assumed, why: "four wavelengths of 400 Gb/s; from one to a whole pair of fibres"}
 
 fabric.switch_bandwidth:
   label: switch capacity

@@ -66,6 +66,14 @@ hardware.memory:
   above: 0 B
   default: {value: 80 GB, origin: published, source: DGXC}
 
+hardware.memory_scale:
+  label: real over advertised memory
+  help: Capacity that the driver shows, over hardware.memory. Most GPUs are named in GB and built in GiB.
+  unit: fraction
+  above: 0
+  max: 110%
+  default: {value: 106.9%, origin: measured, why: "nvidia-smi shows 81,559 MiB"}
+
 hardware.memory_bandwidth:
   label: memory bandwidth
   help: Peak bandwidth between one GPU and its memory.
