@@ -3,10 +3,9 @@
 import html
 
 import pytest
-from jinja2 import UndefinedError
 
 from cells import run_cells
-from clusterbook import ask, load
+from clusterbook import InputError, ask, load
 from clusterbook.publish.markdown import prose
 
 
@@ -35,5 +34,5 @@ def test_a_condition_that_fails_leaves_no_break_in_its_paragraph():
 
 
 def test_a_misspelt_name_is_an_error():
-    with pytest.raises(UndefinedError, match="goodpt"):
+    with pytest.raises(InputError, match="goodpt"):
         said("{{ goodpt }}")

@@ -2,9 +2,11 @@
 
 import os
 import shlex
+import zlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
+import xarray as xr
 import yaml
 from typer import Option
 
@@ -12,7 +14,7 @@ from clusterbook.cli.common import Json, ScenarioName, Set, changes, print_json,
 from clusterbook.errors import InputError
 from clusterbook.files import write_whole
 from clusterbook.scenario import fmt, schema
-from clusterbook.scenario.layers import is_path
+from clusterbook.scenario.stated import moved, plain_values
 
 if TYPE_CHECKING:
     from clusterbook.study.inference import Inference
@@ -39,7 +41,7 @@ def infer(
     from clusterbook.study import inference
 
     if out:
-        _refuse_to_overwrite(out, [out, out.with_suffix(".nc")] if leave_out else [out])
+        _refuse_to_overwrite(out, out.with_suffix(".nc") if leave_out else None)
     prior = scenario_with(scenario, set_)
     found = inference.infer(prior, observe or [], claim or [], by=by, samples=samples, seed=seed)
     if as_json:
@@ -54,6 +56,7 @@ def infer(
     if out and found.conflict:
         warn(f"{out} was not written: no scenario meets these observations.")
     elif out:
+        _refuse_to_overwrite(out, out.with_suffix(".nc") if leave_out else None)  # it may have been edited meanwhile
         command = ["clusterbook", "infer", scenario]
         options = {"--observe": observe, "--claim": claim, "--by": [by] if by else [], "--set": set_}
         for flag, values in options.items():
@@ -62,18 +65,38 @@ def infer(
         if leave_out:
             command.append("--leave-out")
             found.keep(out.with_suffix(".nc"))
-        _write(out, scenario, changes(set_) | found.values, command)
+        _write(out, scenario, plain_values(changes(set_), "--set"), found.values, command)
         for name in found.unmet:
             warn(f"warning: {out} meets {name} only with other values of that claim's own inputs.")
         warn(f"Wrote {out}.")
 
 
-def _refuse_to_overwrite(out: Path, written: list[Path]) -> None:
+def _refuse_to_overwrite(out: Path, samples: Path | None) -> None:
+    """Only what `infer` wrote, and nobody has changed since, may be replaced."""
     if out.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"--out: {out} must be a scenario file, ending in .yaml.")
-    if not (out.is_file() and out.read_bytes().startswith(HEADER.encode())):
-        for path in filter(Path.exists, written):
-            raise InputError(f"--out: {path} exists, and infer did not write it. Choose another name.")
+    if out.exists() and not _is_as_written(out):
+        raise InputError(f"--out: {out} is not as infer wrote it, and would be lost. Choose another name.")
+    if samples and samples.exists() and not _holds_samples(samples):
+        raise InputError(f"--out: {samples} exists, and infer did not write it. Choose another name.")
+
+
+def _is_as_written(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    heading, _, rest = path.read_bytes().replace(b"\r\n", b"\n").partition(b"\n")
+    return heading == _heading(rest).encode()
+
+
+def _heading(rest: bytes) -> str:
+    return f"{HEADER} Checksum {zlib.crc32(rest):08x}"
+
+
+def _holds_samples(path: Path) -> bool:
+    try:
+        return "fingerprint" in xr.load_dataset(path, engine="h5netcdf")
+    except (OSError, ValueError):
+        return False
 
 
 def _print(found: "Inference") -> None:
@@ -99,8 +122,9 @@ def _print_left_out(found: "Inference") -> None:
     print_table(["observation", "observed", "90% from the prior", "90% from the others"], rows, "Each left out")
 
 
-def _write(out: Path, base: str, values: dict[str, Any], command: list[str]) -> None:
-    extends = os.path.relpath(Path(base).expanduser(), out.parent) if is_path(base) else base
-    content = {"extends": extends, "values": values}
+def _write(out: Path, base: str, stated: dict[str, Any], inferred: dict[str, Any], command: list[str]) -> None:
+    extends, values = moved(base, stated, Path(), lambda path: os.path.relpath(path, out.parent))
+    content = {"extends": extends, "values": values | inferred}
     text = yaml.safe_dump(content, sort_keys=False, allow_unicode=True, default_flow_style=None, width=1000)
-    write_whole(out, f"{HEADER}\n# Made by: {shlex.join(command)}\n{text}")
+    rest = f"# Made by: {shlex.join(command)}\n{text}"
+    write_whole(out, f"{_heading(rest.encode())}\n{rest}")

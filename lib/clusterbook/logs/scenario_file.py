@@ -85,9 +85,6 @@ def update(path: Path, entries: Mapping[str, Any], extends: str | None = NEUTRAL
     return load(path.absolute())
 
 
-quoted = str
-
-
 def _line_end(path: Path) -> str:
     with open_text(path) as stream:
         return "\r\n" if stream.readline().endswith("\r\n") else "\n"

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -41,9 +41,14 @@ def read_cases(path: Path, base: str, changes: Mapping[str, str], notes: Notes |
 
     What the user should know about the table is added to the warnings of `notes`, or else issued as a warning.
     """
-    table = _read(path, notes or Notes())
+    table = read_case_table(path, notes or Notes())
     if notes is None:
         issue(table.notes.warnings, stacklevel=2)
+    return cases_of(table, base, changes)
+
+
+def cases_of(table: Table, base: str, changes: Mapping[str, str]) -> list[Case]:
+    path = Path(table.path)
     problems = _ragged_rows(table)
     if table.divider != ",":
         problems = _use_decimal_points(table) | problems
@@ -84,15 +89,15 @@ def _typed(cells: list[str]) -> list[Any]:
     return cells
 
 
-def _read(path: Path, notes: Notes) -> Table:
-    """The table with its columns under their proper names, and without totals."""
-    pieces = list(read_pieces(path, [_choose], notes, limit=MAX_BYTES))
+def read_case_table(path: Path, notes: Notes, renamed: Callable[[list[str]], list[str]] = list) -> Table:
+    """The table with its columns under their proper names, and without totals. `renamed` sees the headings first."""
+    pieces = list(read_pieces(path, [lambda names: _choose(renamed(names))], notes, limit=MAX_BYTES))
     if not pieces:
         raise InputError(f"{path}: no header names case, scenario or a scenario key such as job.gpus. Add one.")
     ragged = {line: count for piece in pieces for line, count in piece.ragged.items()}
     table = replace(pieces[0], cells=pd.concat([piece.cells for piece in pieces]), ragged=ragged)
     place = f"{path}, line {table.header_row}"
-    names = [_proper_name(name, place) for name in table.names]
+    names = [_proper_name(name, place) for name in renamed(list(table.names))]
     if repeated := [name for name in names if name and names.count(name) > 1]:
         raise InputError(f"{place}: the column {repeated[0]} is given twice. Keep one.")
     table.cells.columns = pd.Index(names)

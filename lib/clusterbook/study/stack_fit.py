@@ -1,25 +1,21 @@
 """`clusterbook fit steps`: tables of measured runs to the findings and the values of a software stack."""
 
-import math
-import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from clusterbook.errors import InputError, suggest
+from clusterbook.errors import InputError
 from clusterbook.logs.result import Estimate, Figure, Fit
 from clusterbook.scenario import schema
 from clusterbook.scenario.layers import is_path
 from clusterbook.scenario.units import fmt
-from clusterbook.study.cases import Case, read_cases
+from clusterbook.study.run_tables import listed, read_runs
 from clusterbook.study.runs import MeasuredRun, Runs, measured_runs
 from clusterbook.study.stacks import Stack, learn_stack
 from clusterbook.tables import Notes, Reading
 
-MOST_RUNS = 1000
-MOST_NAMED = 5  # runs in one warning
 FAR_OFF = 4  # times the prediction before the fit, or one over it. No stack that was checked comes near
 ODD = 1.5  # times the prediction from the other runs, or one over it
 POOR_FIT = 0.25  # median error of runs that are left out
@@ -28,11 +24,7 @@ LAYOUT_KEYS = ("job.tensor", "job.context", "job.pipeline", "job.microbatch", "j
 
 def fit_stack(files: Sequence[Path], base: str, reading: Reading, notes: Notes) -> Fit:
     """Rows that name no scenario of their own extend `base`."""
-    cases = [case for path in files for case in read_cases(path, base, {}, notes)]
-    cases = _picked(cases, reading.where, notes)
-    if len(cases) > MOST_RUNS:
-        raise InputError(f"There are {len(cases):,} runs, and a fit takes {MOST_RUNS:,}. Keep some; eight are enough.")
-    found = measured_runs(cases, reading.time_unit or "s")
+    found = measured_runs(read_runs(files, base, reading, notes), reading.time_unit or "s")
     if not found.usable:
         reason = found.refused[0][1] if found.refused else "Every measured_step is empty. Fill some in."
         raise InputError(f"No run can be fitted. {reason}")
@@ -50,24 +42,6 @@ def fit_stack(files: Sequence[Path], base: str, reading: Reading, notes: Notes) 
 def _commonest_base(runs: list[MeasuredRun]) -> str:
     name = Counter(run.extends for run in runs).most_common(1)[0][0]
     return str(Path(name).absolute()) if is_path(name) else name
-
-
-def _picked(cases: list[Case], where: Mapping[str, str], notes: Notes) -> list[Case]:
-    """Apply --where. Values are divided by semicolons, match in any case, and may hold * for any text."""
-    for column, values in where.items():
-        heading, drops = column.removesuffix("!").strip(), column.endswith("!")
-        if heading not in cases[0].columns:
-            raise InputError(f"--where: there is no column {heading!r}. {suggest(heading, cases[0].columns)}")
-        patterns = [re.escape(value.strip()).replace(r"\*", ".*") for value in values.split(";")]
-        pattern = re.compile("|".join(patterns), re.IGNORECASE)
-        cells = [case.values.get(heading, str(case.columns.get(heading))) for case in cases]
-        kept = [case for case, cell in zip(cases, cells, strict=True) if bool(pattern.fullmatch(cell)) != drops]
-        if not kept:
-            raise InputError(f"--where {column}={values} leaves no run. That column holds {_listed(cells)}.")
-        if len(kept) < len(cases):
-            notes.skipped[f"left out by --where {column}={values}"] = len(cases) - len(kept)
-        cases = kept
-    return cases
 
 
 def _findings(runs: list[MeasuredRun], stack: Stack) -> Fit:
@@ -112,20 +86,20 @@ def _tell_of_rows(fit: Fit, found: Runs, base: str, notes: Notes) -> None:
     if found.unmeasured:
         notes.skipped["no measured step"] = len(found.unmeasured)
     if found.refused:
-        names = _listed([case.name for case, _ in found.refused])
+        names = listed([case.name for case, _ in found.refused])
         fit.warnings.append(f"The model refuses {names}, which the fit leaves out. The first: {found.refused[0][1]}")
     for column in ("stack", "release"):
         if len(kinds := {str(run.columns.get(column)) for run in runs}) > 1:
             fix = f"A fit describes one stack: pick it with --where {column}=NAME."
             fit.remarks.append(f"The runs have {len(kinds)} values of {column}. {fix}")
-    if automatic := [key for key in LAYOUT_KEYS if any(math.isnan(run.scenario[key]) for run in runs)]:
+    if automatic := [key for key in LAYOUT_KEYS if any(run.scenario.is_auto(key) for run in runs)]:
         fit.warnings.append(
             f"Some runs leave {', '.join(automatic)} on auto, so they are taken to have used what auto gives. "
             "Add a column for each."
         )
     if Path(base).is_file() and (others := [run.extends for run in runs if run.extends != base]):
         fit.remarks.append(
-            f"Some runs extend {_listed(others)}. Check that {Path(base).name} describes the same system."
+            f"Some runs extend {listed(others)}. Check that {Path(base).name} describes the same system."
         )
 
 
@@ -144,10 +118,4 @@ def _doubt(fit: Fit, runs: list[MeasuredRun], stack: Stack) -> None:
             "explains these runs. Check their columns, or fit them in groups."
         )
     elif len(runs) > 2 and (odd := [run.name for run, miss in zip(runs, misses, strict=True) if miss > np.log(ODD)]):
-        fit.warnings.append(f"The other runs do not explain {_listed(odd)}. Check those rows: they widen the interval.")
-
-
-def _listed(names: Sequence[str]) -> str:
-    distinct = list(dict.fromkeys(map(str, names)))
-    text = ", ".join(distinct[:MOST_NAMED])
-    return f"{text} and {len(distinct) - MOST_NAMED} more" if len(distinct) > MOST_NAMED else text
+        fit.warnings.append(f"The other runs do not explain {listed(odd)}. Check those rows: they widen the interval.")

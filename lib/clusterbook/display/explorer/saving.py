@@ -9,7 +9,8 @@ from typing import Any
 from clusterbook.errors import InputError
 from clusterbook.logs.scenario_file import update
 from clusterbook.scenario import Entry, Scenario, schema, shipped
-from clusterbook.scenario.layers import files_of, is_path
+from clusterbook.scenario.layers import files_of
+from clusterbook.scenario.stated import moved, plain_values
 
 
 @dataclass(frozen=True)
@@ -36,25 +37,14 @@ class Saving:
         return f"{self.path} exists. Overwrite replaces all of it with {self.scenario} and your changes."
 
     def write(self) -> None:
-        values = {name: self._from_its_folder(name, written) for name, written in self.changes.items()}
-        extends = self.scenario
-        if extends is not None and extends not in shipped():
-            extends = os.path.relpath(Path(extends).expanduser(), self.path.parent)
+        changes = plain_values(self.changes)
+        extends, values = moved(self.scenario, changes, Path(), lambda path: os.path.relpath(path, self.path.parent))
         update(self.path, values, extends, anew=not self._is_open())
 
     def _is_open(self) -> bool:
         if self.scenario is None or self.scenario in shipped() or not self.path.exists():
             return False
         return self.path.samefile(files_of(self.scenario)[0])
-
-    def _from_its_folder(self, name: str, written: Any) -> Any:
-        """A path that was typed from the working folder, as the file's own folder sees it."""
-        key = schema()[name]
-        if isinstance(written, Mapping):
-            return {**written, "value": self._from_its_folder(name, written["value"])}
-        if written and (key.unit == "path" or (key.catalog and is_path(written))):
-            return os.path.relpath(written, self.path.parent)
-        return written
 
 
 def describe_change(name: str, before: Scenario, after: Scenario) -> str:
