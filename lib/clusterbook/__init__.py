@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from clusterbook.questions.cache import read_sequence
     from clusterbook.questions.simulate import timeline
     from clusterbook.scenario import Scenario, load
+    from clusterbook.scenario.loading import with_changes
     from clusterbook.study.break_even import break_even
     from clusterbook.study.contents import list_keys, list_questions, list_results, search
     from clusterbook.study.draws import draws
@@ -80,6 +81,7 @@ _HOMES = {
     "two_site_check": "validation.two_site_check",
     "uncertainty": "study.uncertainty",
     "whole_runs": "validation.whole_runs",
+    "with_changes": "scenario.loading",
 }
 __all__ = ["AnswerWarning", "InputError", "RunError", *_HOMES]
 

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
+import xarray as xr
 
 from clusterbook import InputError, ask, load, sweep
 from clusterbook.questions import NAMES, find_question
+from clusterbook.study.batch import Pool
 from clusterbook.study.sampling import draw, evaluate, ranges_of, unit_cube
+from clusterbook.study.sweep import sweep_each
 
 
 def test_a_sweep_is_the_answers_one_by_one():
@@ -68,3 +71,15 @@ def test_a_point_that_fails_is_reported_and_the_rest_go_on():
     assert np.isnan(swept.domains[0])
     assert (swept.domains[1], swept.error[1]) == (523, "")
     assert "spares.slice" in swept.error[0].item()
+
+
+def test_a_grid_that_is_cut_into_pieces_gives_the_same_answers_and_doubts(monkeypatch):
+    s = load("h100-cluster", {"model.name": "llama3-8b", "site.gpus": 64})
+    over = {"failures.repair": ["1 d", "9 d"], "job.gpus": [16, 32, 64, 128]}
+    whole = sweep("cluster", s, over)
+    monkeypatch.setattr("clusterbook.study.pieces.JOBS_IN_A_PIECE", 2)
+    steps = []
+    pieces, _ = sweep_each(find_question("cluster"), [s], over, Pool(1, None, lambda *step: steps.append(step)))
+    assert steps == [(1, 2), (2, 2)]
+    xr.testing.assert_allclose(pieces.isel(case=0), whole)
+    assert sorted(pieces.attrs["warnings"]) == sorted(whole.attrs["warnings"])

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from clusterbook.cli.common import ScenarioName, Set, printed_warnings, scenario_with
+from clusterbook.cli.common import ScenarioName, Set, With, printed_warnings, scenario_with
 from clusterbook.scenario.loading import DEFAULT
 from clusterbook.study import explanation
 
@@ -13,7 +13,8 @@ def explain(
     question: Annotated[str, typer.Argument(metavar="QUESTION", help="As for `calc`.")],
     scenario: ScenarioName = DEFAULT,
     set_: Set = None,
+    with_: With = None,
 ) -> None:
     """Print the tree of formulas behind an answer, down to its inputs."""
     with printed_warnings():
-        print(explanation.explain(question, scenario_with(scenario, set_)))
+        print(explanation.explain(question, scenario_with(scenario, set_, with_)))

@@ -10,6 +10,7 @@ from clusterbook.questions._own import OwnQuestion, own_question
 from clusterbook.questions._question import FORMAT, Question
 from clusterbook.scenario import Scenario, load
 from clusterbook.scenario.caveats import with_caveats
+from clusterbook.scenario.layers import Extends
 
 __all__ = ["FORMAT", "NAMES", "RENAMED", "Asked", "Question", "as_question", "as_scenario", "ask", "find_question"]
 
@@ -38,7 +39,7 @@ def as_question(question: Asked, scenario: Scenario) -> Question:
     return own_question(question, scenario) if callable(question) else find_question(question)
 
 
-def as_scenario(scenario: Scenario | str | Path) -> Scenario:
+def as_scenario(scenario: Scenario | Extends) -> Scenario:
     return scenario if isinstance(scenario, Scenario) else load(scenario)
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,8 +13,9 @@ from clusterbook.errors import InputError
 from clusterbook.files import MEGABYTE
 from clusterbook.scenario import Scenario, load, schema
 from clusterbook.scenario.caveats import issue
-from clusterbook.scenario.layers import is_path
+from clusterbook.scenario.layers import Extends, is_path
 from clusterbook.scenario.schema import SECTIONS, find_key
+from clusterbook.scenario.stated import joined
 from clusterbook.study.sweep import MAX_CALLS, refuse_if_large
 from clusterbook.tables import Notes, Table, read_pieces
 from clusterbook.tables.numbers import decimal_mark, unclear_mark, with_point
@@ -30,24 +31,30 @@ class Case:
     """A scenario with how it was asked for, or the error that stands in its place."""
 
     name: str
-    extends: str
+    extends: Any  # a name or path, or a list of them
     values: dict[str, str]
     scenario: Scenario | InputError
     columns: dict[str, Any]
 
 
-def read_cases(path: Path, base: str, changes: Mapping[str, str], notes: Notes | None = None) -> list[Case]:
-    """The cases of a table. An empty cell keeps the base's value, and `changes` apply to every row.
+def read_cases(
+    path: Path,
+    base: Extends,
+    changes: Mapping[str, str],
+    notes: Notes | None = None,
+    with_: Sequence[str] | None = None,
+) -> list[Case]:
+    """The cases of a table. An empty cell keeps the base's value, and `with_` and `changes` apply to every row.
 
     What the user should know about the table is added to the warnings of `notes`, or else issued as a warning.
     """
     table = read_case_table(path, notes or Notes())
     if notes is None:
         issue(table.notes.warnings, stacklevel=2)
-    return cases_of(table, base, changes)
+    return cases_of(table, base, changes, with_)
 
 
-def cases_of(table: Table, base: str, changes: Mapping[str, str]) -> list[Case]:
+def cases_of(table: Table, base: Extends, changes: Mapping[str, str], with_: Sequence[str] | None = None) -> list[Case]:
     path = Path(table.path)
     problems = _ragged_rows(table)
     if table.divider != ",":
@@ -57,15 +64,15 @@ def cases_of(table: Table, base: str, changes: Mapping[str, str]) -> list[Case]:
     cases = []
     for index, (line, row) in enumerate(table.cells.to_dict("index").items()):
         place = f"{path}, line {line}"
-        extends = _beside(path, row["scenario"]) if row.get("scenario") else base
+        extends = joined(_beside(path, row["scenario"]) if row.get("scenario") else base, with_)
         own = {key: cell for key, cell in row.items() if key in schema() and cell}
         own |= {key: _beside(path, own[key]) for key in own if schema()[key].unit == "path" or schema()[key].catalog}
         scenario: Scenario | InputError
         try:
             if line in problems:
                 raise InputError(f"{place}: {problems[line]}")
-            bases[extends] = bases.get(extends) or load(extends)
-            scenario = bases[extends].with_values(own, place).with_values(changes, "--set")
+            bases[str(extends)] = bases.get(str(extends)) or load(extends)
+            scenario = bases[str(extends)].with_values(own, place).with_values(changes, "--set")
         except InputError as error:
             scenario = InputError(f"{place}: {error}") if str(error).startswith("scenario: ") else error
         columns = {"case": row.get("case") or f"case-{index + 1}"}

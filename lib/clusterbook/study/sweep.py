@@ -1,8 +1,10 @@
 """One question over a grid of values, or over a list of cases."""
 
 import math
+import sys
+import time
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -20,9 +22,11 @@ from clusterbook.scenario.caveats import doubts_about_inputs, issue, speaks_for_
 from clusterbook.scenario.recording import pass_on, recorded
 from clusterbook.scenario.schema import find_key
 from clusterbook.study.batch import Pool, Task, one_by_one, run_batch
+from clusterbook.study.pieces import Grid, cut, joined
 
 MAX_POINTS = 5_000_000  # of a closed form, which takes them as arrays
 MAX_CALLS = 20_000  # answers that are computed one at a time
+LONG = 5  # seconds after which a sweep shows its progress
 Axes = dict[str, Any]
 Shape = tuple[int, ...]
 
@@ -38,11 +42,11 @@ def sweep(
     """Answer a question at every combination of values, with one dimension a key.
 
     Values are written as in a scenario file, or given as a numpy array of SI numbers. A point that fails is NaN,
-    with the reason in the variable `error`. Simulations run on `workers` processes, or on a Dask `scheduler`.
+    with the reason in the variable `error`. Simulations and long grids run on `workers` processes, or on Dask.
     """
     scenario = as_scenario(scenario)
     asked = as_question(question, scenario)
-    dataset, errors = sweep_each(asked, [scenario], over, Pool(workers, scheduler))
+    dataset, errors = sweep_each(asked, [scenario], over, Pool(workers, scheduler, _progress(scenario)))
     if scenario.report and not asked.is_own:
         scenario.report.record.questions.append(asked.name)
     if speaks_for_itself(scenario):
@@ -50,6 +54,17 @@ def sweep(
     if errors:
         warnings.warn(f"{len(errors)} point(s) failed; see the variable `error`. The first: {errors[0]}", stacklevel=2)
     return dataset.isel(case=0)
+
+
+def _progress(scenario: Scenario) -> Callable[[int, int], None]:
+    """Says on standard error how far a sweep has come, once it has been long. A report's page stays free of that."""
+    started = time.monotonic()
+
+    def show(done: int, total: int) -> None:
+        if time.monotonic() - started > LONG and speaks_for_itself(scenario):
+            print(f"\rsweep: {done / total:.0%} done", end="\n" if done == total else "", file=sys.stderr, flush=True)
+
+    return show
 
 
 def sweep_each(
@@ -74,7 +89,7 @@ def sweep_each(
         _at_point(scenario, dict(zip(looped, values, strict=True)), grid, place)
         for scenario, *values in product(scenarios, *looped.values())
     ]
-    outcomes, notes = _answer_and_note_all(question, points, pool)
+    outcomes, notes = _answer_and_note_all(question, points, pool, grid, place)
     errors = [outcome for outcome in outcomes if isinstance(outcome, Exception)]
     if len(errors) == len(outcomes):
         raise errors[0]
@@ -104,17 +119,24 @@ def answer_all(question: Question, scenarios: Sequence[Scenario | InputError], p
 
 
 def _answer_and_note_all(
-    question: Question, scenarios: Sequence[Scenario | InputError], pool: Pool
+    question: Question,
+    scenarios: Sequence[Scenario | InputError],
+    pool: Pool,
+    grid: Grid | None = None,
+    place: str = "",
 ) -> tuple[list[Any], dict[int, Record]]:
-    """Each scenario's answer or error, and by index the notes of those that have an answer."""
+    """Each scenario's answer or error, and by index the records of those that have an answer."""
+    valid = {index: each for index, each in enumerate(scenarios) if isinstance(each, Scenario)}
+    pieces = cut(question, next(iter(valid.values())), grid) if valid and grid else [{}]
+    asked = question if question.is_own else question.name
+    tasks = [Task(_answer, each.with_si(piece, place), (asked,)) for each in valid.values() for piece in pieces]
+    is_quick = len(pieces) == 1 and (question.broadcasts or (question.is_own and not pool.workers))
+    done = dict(one_by_one(tasks, pool) if is_quick and not pool.scheduler else run_batch(tasks, pool))
+
     outcomes: list[Any] = list(scenarios)
     notes: dict[int, Record] = {}
-    valid = [(index, each) for index, each in enumerate(scenarios) if isinstance(each, Scenario)]
-    jobs = [Task(_answer, scenario, (question if question.is_own else question.name,)) for _, scenario in valid]
-    is_quick = question.broadcasts or (question.is_own and not pool.workers)  # quicker here than in another process
-    here = is_quick and not pool.scheduler
-    for position, outcome in (one_by_one if here else run_batch)(jobs, pool):
-        index, scenario = valid[position]
+    for position, (index, scenario) in enumerate(valid.items()):
+        outcome = joined(pieces, [done[position * len(pieces) + piece] for piece in range(len(pieces))])
         if isinstance(outcome, Exception):
             outcomes[index] = outcome
         else:
