@@ -1,7 +1,9 @@
 """A comparison says what differs and which case is better. Its records come from the questions, with no kernel."""
 
 import io
+import json
 from base64 import b64decode
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -13,6 +15,7 @@ from clusterbook.publish.notebooks import Notebook
 from clusterbook.publish.orders import Order
 from clusterbook.publish.ranking import deciding_measures, decision, side_by_side
 from clusterbook.questions import find_question
+from clusterbook.scenario import fmt
 from clusterbook.study.cases import Case
 from clusterbook.study.records import records
 from pages import PAPER, PHONE, cut_off, dead_links, smallest_text
@@ -45,7 +48,8 @@ def words(element):
 
 
 def said(units, **cases):
-    measures = deciding_measures([{"results": results, "units": units} for results in cases.values()])
+    labels = {"gpus_provisioned": "GPUs to install", "swing": "power swing, over the peak"}
+    measures = deciding_measures([{"results": results, "units": units, "labels": labels} for results in cases.values()])
     return [sentence.striptags() for sentence in decision(list(cases), measures)]
 
 
@@ -57,7 +61,7 @@ def test_it_opens_with_what_differs_and_who_wins_by_how_much(tmp_path):
     assert opening.startswith("The 2 cases differ in checkpoint interval (12 h against 45 min). often is better.")
     assert f"{often:.3g}% for often, against {rare:.3g}% for rare, a gap of {often - rare:.3g} points" in opening
     rows = [words(row.td) for row in page.table.tbody("tr")]
-    assert rows == ["Checkpoint interval", "Goodput, as you run it", "Goodput, as planned"]
+    assert rows == ["Time to train", "Cost", "Goodput, as you run it", "Goodput, as planned"]
     assert "rare: A doubt about rare." in words(page.main)
     assert "checkpoint.interval" not in page.main.get_text()
     saved = pd.read_csv(io.BytesIO(b64decode(page.select_one("a[download$='.csv']")["href"].partition(",")[2])))
@@ -66,7 +70,7 @@ def test_it_opens_with_what_differs_and_who_wins_by_how_much(tmp_path):
 
 
 def test_equal_rows_are_folded_and_an_input_that_is_not_read_is_named(tmp_path):
-    cases = {"a": {"failures.repair": "1 h"}, "b": {"failures.repair": "60 min", "cost.electricity": "0.5 USD/kWh"}}
+    cases = {"a": {"failures.repair": "1 h"}, "b": {"failures.repair": "60 min", "simulation.runs": 3}}
     page = compare(tmp_path, "spares", cases)
     assert "results are the same for all" in words(page.blockquote)
     [differing] = page.select("main > .cb-scroll tbody tr")
@@ -87,12 +91,31 @@ def test_a_trade_off_is_not_called_a_win():
 def test_a_loss_on_a_minor_measure_still_makes_a_trade_off():
     units = dict.fromkeys(["goodput", "availability", "mfu", "speed", "swing"], "fraction")
     opening = said(units, low=dict.fromkeys(units, 0.5), high=dict.fromkeys(units, 0.6))[0]
-    assert opening == "It is a trade-off: high wins on goodput, and low on power swing."
+    assert opening == "It is a trade-off: high wins on goodput and availability, and low on power swing."
 
 
-def test_a_job_does_not_win_by_being_smaller(tmp_path):
-    page = compare(tmp_path, "interruptions", {"small": {"job.gpus": 1000}, "large": {"job.gpus": 2000}})
-    assert "small wins on time between interruptions, and large on job size" in words(page.blockquote)
+def test_the_cheaper_machine_does_not_win_without_the_time_and_cost_of_the_run(tmp_path):
+    cases = {name: {"hardware.platform": name, "spares.slice": "auto", "job.gpus": 4096} for name in ("h100", "b200")}
+    opening = words(compare(tmp_path, "pool", cases).blockquote)
+    runs = {name: ask("cluster", BASE.with_values(values).quietly()) for name, values in cases.items()}
+    assert "It is a trade-off: b200 wins on time to train and cost, and h100 on" in opening
+    assert f"Time to train: {fmt(runs['b200'].time_to_train.item(), 's')} for b200" in opening
+    assert f"against {fmt(runs['h100'].cost.item(), 'USD')} for h100" in opening
+
+
+def test_a_job_does_not_win_by_being_smaller_or_shorter(tmp_path_factory):
+    sizes = {"small": {"job.gpus": 1024}, "large": {"job.gpus": 2048}}
+    page = compare(tmp_path_factory.mktemp("size"), "interruptions", sizes)
+    assert "It is a trade-off: large wins on time to train" in words(page.blockquote)
+    lengths = {"short": {"job.tokens": "10T"}, "long": {"job.tokens": "20T"}}
+    page = compare(tmp_path_factory.mktemp("length"), "spares", lengths)
+    assert "short wins on time to train and cost, and long on tokens trained on" in words(page.blockquote)
+
+
+def test_a_stored_record_still_compares():
+    stored = json.loads((Path(__file__).parents[1] / "fixtures/format-1/spares.json").read_text())
+    worse = stored | {"results": stored["results"] | {"availability": stored["results"]["availability"] / 2}}
+    assert decision(["a", "b"], deciding_measures([worse, stored]))[0].striptags() == "b is better."
 
 
 def test_results_with_no_better_direction_are_drawn_and_not_ranked(tmp_path):
@@ -113,6 +136,7 @@ def test_ties_missing_figures_and_small_differences():
     assert side_by_side([0.91231, 0.91239], "fraction") == ["91.23%", "91.24%"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [4, 9, 50])
 def test_many_cases_are_whole_on_a_phone_and_on_paper(tmp_path, browser, count):
     cases = {f"a-long-name-for-case-number-{n}": {"job.gpus": 1024 * n} for n in range(1, count + 1)}

@@ -26,6 +26,7 @@ from clusterbook.publish.ranking import (
     other_measures,
     results_among,
     side_by_side,
+    with_its_run,
 )
 from clusterbook.publish.site import Link, link_pages
 from clusterbook.scenario import Scenario, schema
@@ -65,7 +66,7 @@ def write_comparison(folder: Path, outcomes: Sequence[tuple[Order, Record | Exce
     """index.html over one report's cases, and a link back to it in each of them."""
     cases = _cases(outcomes)
     names = [case.name for case in cases]
-    measures = deciding_measures([case.record for case in cases])
+    measures = deciding_measures([with_its_run(case.record, case.scenario) for case in cases])
     drawn = results_among(measures) or other_measures([case.record for case in cases])
     results, planned = _results(cases)
     inputs = _inputs(cases)

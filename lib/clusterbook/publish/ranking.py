@@ -1,5 +1,6 @@
 """Which of several cases is better, by what measure, and by how much."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -7,59 +8,19 @@ from markupsafe import Markup, escape
 
 from clusterbook.display.tables import capital
 from clusterbook.display.text import join
-from clusterbook.scenario import fmt
+from clusterbook.errors import InputError
+from clusterbook.questions import NAMES, ask, find_question
+from clusterbook.scenario import Scenario, fmt
+from clusterbook.study.records import records as as_records
 
 Record = Mapping[str, Any]
-HIGHER, LOWER = "higher", "lower"
+HIGHER = "higher"
 MOST_MEASURES = 4
 MOST_NAMES = 3  # of cases that tie
 TIE = 1e-6  # values that are closer than this share of themselves, or of a whole, are equal
-
-# The results by which a case can be better, the weightiest first.
-MEASURES = {
-    "time_to_train": ("time to train", LOWER),
-    "fits": ("fit in memory", HIGHER),
-    "goodput": ("goodput", HIGHER),
-    "availability": ("availability", HIGHER),
-    "tokens_per_second": ("tokens a second", HIGHER),
-    "cost": ("cost", LOWER),
-    "gpus_provisioned": ("GPUs to install", LOWER),
-    "mfu": ("share of peak FLOP/s", HIGHER),
-    "speed": ("training speed", HIGHER),
-    "site_power": ("site power", LOWER),
-    "swing": ("power swing", LOWER),
-    "swing_power": ("swing at the meter", LOWER),
-    "ramp": ("fastest ramp", LOWER),
-    "water": ("water use", LOWER),
-    "capex": ("price to build", LOWER),
-    "after": ("wait for data", LOWER),
-    "time_stalled": ("time stalled", LOWER),
-    "before": ("wait for a full copy", LOWER),
-    "served_disk": ("reads from disk", LOWER),
-    "flash_nodes": ("flash nodes", LOWER),
-    "disk_nodes": ("disk nodes", LOWER),
-    "flash_life": ("life of the flash", HIGHER),
-    "flat_lookup": ("lookup time", LOWER),
-    "start_time": ("time to start", LOWER),
-    "save_time": ("time to save a checkpoint", LOWER),
-    "job_mtbi": ("time between interruptions", HIGHER),
-    "per_8k_gpu_day": ("interruptions per 8,000 GPUs a day", LOWER),
-    "weak_faults": ("faults from weak trays", LOWER),
-    "rollout": ("time to roll firmware out", LOWER),
-    "rollout_gpus_out": ("GPUs out in a rollout", LOWER),
-    "pod_upgrade": ("time to upgrade a pod", LOWER),
-    "uplink": ("bandwidth to the hub", HIGHER),
-    "capex_network": ("price of the network", LOWER),
-    "switches": ("switches in a building", LOWER),
-    "delay": ("delay between buildings", LOWER),
-    "capacity_left": ("capacity left after faults", HIGHER),
-    "flowlets": ("use of the uplinks", HIGHER),
-    "per_watt_bf16": ("peak per watt", HIGHER),
-    "domain_bf16": ("peak of a domain", HIGHER),
-    "domain_memory": ("memory of a domain", HIGHER),
-    "network_per_flop": ("network bytes per FLOP", HIGHER),
-}
-JOB_SIZE = "job.gpus"
+OF_THE_RUN = ("time_to_train", "cost", "token_worth")  # these come first, whatever the report is about
+KNOWN_BY_NAME = ("time_to_train", "cost", "goodput", "availability")  # other results are called by their meaning
+SIZES = {"job.tokens": "tokens trained on", "job.gpus": "job size"}
 SHOW_SIZE = {"time_to_train", "tokens_per_second"}  # the measures that already credit a larger job
 
 
@@ -88,11 +49,32 @@ class Measure(NamedTuple):
         return [place for place in ranked if _equal(self.values[place], self.values[ranked[0]], self.unit)]
 
 
+def with_its_run(record: Record, scenario: Scenario) -> Record:
+    """A report's record, with the time and cost of its scenario's training run if it does not give them itself."""
+    try:
+        run = ask("cluster", scenario.quietly())
+    except InputError:  # such as a layout that cannot exist, which a report on storage never notices
+        return record
+    run = run[[name for name in OF_THE_RUN if name in run]]
+    added = {
+        "results": as_records(run)[0],
+        "units": {name: result.units for name, result in run.items()},
+        "labels": {name: result.long_name for name, result in run.items()},
+        "inputs": {key: scenario[key] for key in SIZES},
+    }
+    return {**record} | {part: values | record.get(part, {}) for part, values in added.items()}
+
+
 def deciding_measures(records: Sequence[Record]) -> list[Measure]:
-    """The weightiest measures in which the cases differ. If the leader loses on any, one of those is among them."""
-    measures = _differing(records, MEASURES)
-    if measures and not SHOW_SIZE & {measure.name for measure in measures}:
-        measures += _job_size(records)
+    """The first results in which a case can be better than another. If the leader loses on any, one of those is too."""
+    better = {
+        name: result.better for each in NAMES for name, result in find_question(each).results.items() if result.better
+    }
+    labels = _labels(records)
+    names = [name for name in dict.fromkeys([*OF_THE_RUN, *labels]) if name in labels and name in better]
+    measures = _differing(records, {name: (labels[name], better[name]) for name in names})
+    if measures:
+        measures += _sizes(records, shown=bool(SHOW_SIZE & {measure.name for measure in measures}))
     leader = order_of_merit(len(records), measures)[0] if measures else None
     lost = [measure for measure in measures if leader not in measure.best]
     shown = measures[:MOST_MEASURES]
@@ -103,8 +85,17 @@ def deciding_measures(records: Sequence[Record]) -> list[Measure]:
 
 def other_measures(records: Sequence[Record]) -> list[Measure]:
     """The first results in which the cases differ, for a report in which none makes a case better."""
-    labels = {name: record.get("labels", {}).get(name, name) for record in records for name in record["results"]}
-    return _differing(records, {name: (label.replace("_", " "), "") for name, label in labels.items()})[:MOST_MEASURES]
+    return _differing(records, {name: (label, "") for name, label in _labels(records).items()})[:MOST_MEASURES]
+
+
+def _labels(records: Sequence[Record]) -> dict[str, str]:
+    """What to call each result in a sentence, in the report's order: its name, or its meaning's first clause."""
+    labels = {}
+    for record in records:
+        for name in record["results"]:
+            meaning = name if name in KNOWN_BY_NAME else record.get("labels", {}).get(name, name)
+            labels[name] = re.split(r"[;,:] ", meaning)[0].replace("_", " ")
+    return labels
 
 
 def _differing(records: Sequence[Record], candidates: Mapping[str, tuple[str, str]]) -> list[Measure]:
@@ -119,10 +110,12 @@ def _differing(records: Sequence[Record], candidates: Mapping[str, tuple[str, st
     return measures
 
 
-def _job_size(records: Sequence[Record]) -> list[Measure]:
-    """A smaller job fails less and needs less of everything, which does not make it the better one."""
-    sizes = [{"results": record.get("inputs", {}), "units": {JOB_SIZE: "count"}} for record in records]
-    return _differing(sizes, {JOB_SIZE: ("job size", HIGHER)})
+def _sizes(records: Sequence[Record], shown: bool) -> list[Measure]:
+    """A smaller job or a shorter run needs less of everything, which does not make it the better one."""
+    inputs = [{"results": record.get("inputs", {}), "units": dict.fromkeys(SIZES, "count")} for record in records]
+    return _differing(
+        inputs, {key: (label, HIGHER) for key, label in SIZES.items() if not (shown and key == "job.gpus")}
+    )
 
 
 def order_of_merit(cases: int, measures: Sequence[Measure]) -> list[int]:
@@ -147,18 +140,19 @@ def decision(names: Sequence[str], measures: Sequence[Measure]) -> list[Markup]:
     else:
         leader = order_of_merit(len(names), measures)[0]
         rival = next(measure for measure in measures if leader not in measure.best)
-        outcome = f"It is a trade-off: {names[leader]} wins on {measures[0].label}, "
-        outcome += f"and {_named(names, rival.best)} on {rival.label}."
+        won = [measure.label for measure in measures[:2] if leader in measure.best]
+        outcome = f"It is a trade-off: {names[leader]} wins on {escape(join(won))}, "
+        outcome += f"and {_named(names, rival.best)} on {escape(rival.label)}."
     return [Markup(f"<b>{outcome}</b>"), *(Markup(_margin(names, each)) for each in results_among(measures))]
 
 
 def results_among(measures: Sequence[Measure]) -> list[Measure]:
-    return [measure for measure in measures if measure.name != JOB_SIZE]
+    return [measure for measure in measures if measure.name not in SIZES]
 
 
 def _margin(names: Sequence[str], measure: Measure) -> str:
     best, texts = measure.best, [escape(text) for text in measure.texts]
-    label, winners, others = capital(measure.label), _named(names, best), measure.ranked[len(best) :]
+    label, winners, others = escape(capital(measure.label)), _named(names, best), measure.ranked[len(best) :]
     if not others:
         return f"{label}: <b>{texts[best[0]]}</b> for {winners}; no other case has a figure."
     second, last = others[0], others[-1]
