@@ -29,6 +29,7 @@ values:
   recovery.restart_per_gpu: {value: 0 s, origin: assumed, why: the restart time is the whole recovery}
   recovery.detection: {value: 0 s, origin: assumed, why: the restart time is the whole recovery}
   recovery.shortage: {value: borrow, origin: assumed, why: the job never waits for spares}
+  recovery.shrink_gpus: {value: 1, origin: assumed, why: a job that shrinks can use any number of domains}
   recovery.maintenance_interval: {value: never, origin: assumed, why: no planned stops}
   failures.building_mtbf: {value: never, origin: assumed, why: no fault takes a building}
 

@@ -51,6 +51,7 @@ def test_the_waterfall_is_an_account_of_gpu_time():
         "lost_data": 0,
         "lost_power": up - stepping,
         "lost_mixing": 0,
+        "lost_practice": 0,
         "lost_network": stepping * step.communication / step.step,
         "lost_bubbles": stepping * (step.time_bubble + step.time_stragglers + step.time_host) / step.step,
         "lost_kernels": stepping * (step.computation / step.step - step.mfu),
@@ -82,7 +83,8 @@ def test_energy_and_cost_of_a_run_without_stops():
 
 
 def test_the_error_of_the_step_reaches_time_and_cost():
-    found, step = ask("cluster", textbook()), ask("step", textbook())
+    exact = textbook({"job.speed": "80%", "failures.mtbi": "1e15 h", "checkpoint.pause": "0 s"})
+    found, step = ask("cluster", exact), ask("step", exact)
     assert found.time_to_train_low < found.time_to_train < found.time_to_train_high
     for end in ("low", "high"):
         ratio = (step[f"step_{end}"] / step.step).item()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from clusterbook import InputError, ask, load, run_status, timeline
+from clusterbook import InputError, ask, load, run_status, size, timeline
 from clusterbook.models.failure.forecast import swing_after_watching
 from made_runs import SEQUENCE, from_timeline, megatron
 
@@ -34,6 +34,23 @@ def test_the_chance_of_a_deadline_is_the_inverse_of_the_quantiles():
     p90 = ask("finish", s).remaining_p90.item()
     assert ask("finish", s.with_si({"job.deadline": 30 * DAY + p90})).deadline_chance == pytest.approx(0.9, abs=0.01)
     assert ask("finish", s.with_values({"job.deadline": "29 d"})).deadline_chance == 0
+
+
+def test_the_chance_is_the_one_that_size_gives():
+    s = load("h100-cluster", {"model.name": "llama3-8b", "job.tokens": "200B", "job.deadline": "10 d"})
+    design = size(s, platforms=["h100"])["h100"]
+    finish = ask("finish", s.with_values({"job.gpus": int(design.gpus)}))
+    assert finish.deadline_chance == pytest.approx(float(design.chance))
+
+
+def test_a_forecast_goes_from_the_pace_so_far_by_named_reasons():
+    rate = 500 * 32_768
+    past = {"job.tokens_done": 5e12, "job.elapsed": 5e12 / (1.1 * rate * 0.7), "job.stopped_so_far": 0.3}
+    finish = ask("finish", load("textbook", {"job.tokens": "20T", "job.logged_speed": 500}).with_si(past))
+    assert finish.remaining_at_pace == pytest.approx(3 * past["job.elapsed"])
+    assert finish.remaining_at_pace + finish.added_by_stops == pytest.approx(15e12 / (1.1 * rate * 0.8250), rel=1e-3)
+    assert finish.added_by_speed == pytest.approx(finish.remaining.item() / 11, rel=1e-3)
+    assert "17.5% of the time, against 30% so far; the latest steps take 10% more" in finish.differs_because.item()
 
 
 def test_a_finished_run_has_nothing_left_and_more_is_refused():

@@ -95,7 +95,8 @@ def test_the_run_is_its_steps_less_what_the_other_questions_lose(seed):
     s = whole_site(seed).with_values({"site.other_platforms": [], "job.mix": []})
     kept = answer("goodput", s)["goodput"] * answer("site", s)["speed"] * (1 - answer("tiers", s)["time_stalled"])
     rate = s["job.tokens"] / answer("cluster", s)["time_to_train"]
-    assert rate == approx(answer("step", s)["tokens_per_second"] * kept, rel=1e-3)
+    team = (1 + s["job.layout_loss"]) * (1 + s["job.software_loss"])
+    assert rate == approx(answer("step", s)["tokens_per_second"] * kept / team, rel=1e-3)
 
 
 def test_equal_jobs_give_what_one_gives_that_many_times(seed):

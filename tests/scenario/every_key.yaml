@@ -60,3 +60,7 @@ job.logged_speed: {try: 900}
 recovery.queue_wait: {given: {recovery.time_limit: 1 d}}
 cost.checkpoints_kept: {try: 100000}
 cost.rent_term: {try: 1 year}
+job.stopped_so_far: {given: {job.tokens_done: 1T}, try: 50%}
+recovery.shrink_gpus: {given: {recovery.shortage: shrink, spares.reserve: 0%}, try: 4096}
+fabric.campus_reach: {given: {fabric.distance: 500 km, collective.buildings: 2}, try: 1000 km}
+fabric.carrier_link: {given: {fabric.distance: 500 km, collective.buildings: 2}}

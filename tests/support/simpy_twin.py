@@ -240,7 +240,8 @@ class Twin:
     def settle(self):
         seconds, self.since = self.env.now - self.since, self.env.now
         if self.doing == "training":
-            speed = (1 - len(self.rejoining) / self.job.replicas) * self.serving / self.pool.needed
+            whole_units = self.pool.needed + (self.serving - self.pool.needed) // self.pool.unit * self.pool.unit
+            speed = (1 - len(self.rejoining) / self.job.replicas) * whole_units / self.pool.needed
             self.progress += speed * seconds * (1 - self.job.evaluation)
             self.lost["evaluation"] += speed * seconds * self.job.evaluation
             self.lost["degraded"] += (1 - speed) * seconds

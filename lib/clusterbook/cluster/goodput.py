@@ -1,6 +1,6 @@
 """Where the wall time of the jobs goes, in closed form. Everything here broadcasts."""
 
-from clusterbook.cluster.jobs import jobs, means_by_gpus, spare_pools
+from clusterbook.cluster.jobs import jobs, largest_job, means_by_gpus, spare_pools
 from clusterbook.cluster.recovery import interruption_rates, job
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.supply import supply
@@ -43,7 +43,7 @@ def job_goodput(s: Scenario, supplied: Supply | None = None) -> Answer:
 @derived
 def goodput_by_job(s: Scenario, pool: Scenario | None = None) -> list[Answer]:
     """An answer for each group of `jobs(s)`. Jobs that share a pool all suffer whenever it runs short."""
-    supplied = supply(spare_pools(s).scenario if pool is None else pool)
+    supplied = supply(spare_pools(s).scenario if pool is None else pool, largest_job(s))
     return [job_goodput(group.scenario, supplied) for group in jobs(s)]
 
 

@@ -10,6 +10,7 @@ from clusterbook.cluster.sizing import (
     slice_gpus,
     tray_gpus,
 )
+from clusterbook.cluster.step import training_step
 from clusterbook.models.failure import supply as model
 from clusterbook.models.failure.bursts import Clustering
 from clusterbook.models.failure.spares import fewest_domains, share_down
@@ -79,21 +80,44 @@ def domains_for_target(s: Scenario) -> Count:
 
 
 @derived
-def least_domains(s: Scenario) -> Count:
-    """The fewest usable domains on which the job runs."""
-    if s["recovery.shortage"] == "shrink":
-        return np.ceil(needed_domains(s) * s["recovery.quorum"] - 1e-9)
-    return needed_domains(s) * (s["recovery.shortage"] == "wait")
+def shrink_gpus(s: Scenario) -> Count:
+    """GPUs that the job gives up at once when it runs short: whole replicas of its layout."""
+
+    def of_the_layout() -> Count:
+        step = training_step(s)
+        replica = step["pipeline"] * np.maximum(step["tensor"] * step["context"], step["expert"])
+        return np.where(np.isnan(s["job.batch"]), replica, model.shrinking_unit(s["job.gpus"], replica, step["batch"]))
+
+    return s.unless_auto("recovery.shrink_gpus", of_the_layout)
 
 
 @derived
-def supply(s: Scenario) -> Supply:
-    """The share of time in which the job has enough domains to run, and its mean size then, as a share of full."""
+def shrink_domains(s: Scenario, job: Scenario) -> Count:
+    """The same in domains, for this job in the pool `s`."""
+    return np.ceil(shrink_gpus(job.quietly()) / slice_gpus(s)) if s["recovery.shortage"] == "shrink" else 1
+
+
+@derived
+def least_domains(s: Scenario, unit: Count) -> Count:
+    """The fewest usable domains on which the job runs, if it gives up `unit` at a time."""
+    needed = needed_domains(s)
+    if s["recovery.shortage"] == "shrink":
+        return needed - unit * np.floor(needed * (1 - s["recovery.quorum"]) / unit + 1e-9)
+    return needed * (s["recovery.shortage"] == "wait")
+
+
+@derived
+def supply(s: Scenario, job: Scenario | None = None) -> Supply:
+    """The share of time in which a job has enough domains to run, and its mean size then, as a share of full.
+
+    `s` is its pool. Name the `job` if it shares that with others.
+    """
     if s["recovery.shortage"] == "borrow":
         return Supply(1.0, 1.0)
-    installed, needed, least = domains(s), needed_domains(s), np.maximum(least_domains(s), 1)
+    unit = shrink_domains(s, s if job is None else job)
+    installed, needed, least = domains(s), needed_domains(s), np.maximum(least_domains(s, unit), 1)
     one_domain, zones = domain(s), zoning(s)
-    from_pool = model.pool_supply(one_domain, least, needed, installed, zones)
+    from_pool = model.pool_supply(one_domain, least, needed, installed, zones, unit)
     spanned = buildings(s, installed)
     dark = share_down(s["failures.building_mtbf"] / spanned, s["failures.building_repair"])
     left = model.left_in_an_outage(one_domain, needed, installed, zones, spanned)

@@ -2,25 +2,27 @@
 
 import numpy as np
 
-from clusterbook.cluster.goodput import site_goodput
 from clusterbook.cluster.luck import run_luck
+from clusterbook.cluster.odds import odds_of
 from clusterbook.cluster.results import Answer, Result
-from clusterbook.models.failure.forecast import swing_after_watching
-from clusterbook.models.failure.luck import Luck, chance_within, time_at
-from clusterbook.models.quantities import Seconds
+from clusterbook.models.failure.luck import time_at
+from clusterbook.models.quantities import Fraction, Seconds
 from clusterbook.questions import cluster
-from clusterbook.scenario import Scenario, schema
-from clusterbook.scenario.ranges import draw, ranges_among, unit_cube, values_about
-from clusterbook.scenario.recording import derived, recorded
+from clusterbook.scenario import Scenario
+from clusterbook.scenario.recording import derived
+from clusterbook.scenario.units import fmt
 
 BROADCASTS = False
-DRAWS, LEVELS = 128, 200  # of the inputs, and of luck at each draw
-DECIDED = ("job.tokens", "job.tokens_done", "job.elapsed", "job.deadline")  # these set the task, and are not in doubt
+NOTABLE, FAR = 0.005, 0.1  # shares of the time left, from which a reason is named, and an unmeasured pace is doubted
 RESULTS = {
     "remaining_p50": Result("s", "time within which the run is as likely as not to end"),
     "remaining_p90": Result("s", "time within which it ends nine times in ten"),
     "remaining_p10": Result("s", "time within which it ends one time in ten"),
     "remaining": Result("s", "mean time left at the stated inputs; with nothing done, `cluster`'s time_to_train"),
+    "remaining_at_pace": Result("s", "time left if the rest goes exactly as the run has so far"),
+    "added_by_stops": Result("s", "time that the rest adds to that, because stops should take another share of it"),
+    "added_by_speed": Result("s", "time that it adds because its steps should go at another speed"),
+    "differs_because": Result("text", "each reason why the rest should not go as the run has so far"),
     "remaining_p90_luck": Result("s", "remaining_p90 from the luck of faults alone, if the inputs are exact"),
     "remaining_cost": Result("USD", "mean cost of the rest at the stated inputs; with nothing done, `cluster`'s cost"),
     "remaining_cost_p90": Result("USD", "cost of running for remaining_p90, at the stated prices"),
@@ -41,19 +43,17 @@ def answer(s: Scenario) -> Answer:
 
     # A rate that was fitted to this run's own log is that of its present spell, good or bad.
     watched = elapsed if s.entry("failures.mtbi").origin == "fitted" and s["job.logs"] else 0.0
-    luck = _luck_at_draws(s, remaining, watched)
-    levels = (np.arange(LEVELS)[:, None] + 0.5) / LEVELS
-    p10, p50, p90 = np.quantile(time_at(luck, levels), [0.1, 0.5, 0.9], method="inverted_cdf")
-    deadline = s["job.deadline"]
-    return {
-        "remaining_p50": p50,
+    odds, deadline = odds_of(cluster.answer, s, 1 - done, watched), s["job.deadline"]
+    p90 = odds.time(0.9)
+    return _against_the_past(s, remaining, elapsed, done, whole["goodput"]) | {
+        "remaining_p50": odds.time(0.5),
         "remaining_p90": p90,
-        "remaining_p10": p10,
+        "remaining_p10": odds.time(0.1),
         "remaining": remaining,
-        "remaining_p90_luck": time_at(_luck(s, remaining, watched), 0.9),
+        "remaining_p90_luck": time_at(run_luck(s, remaining, watched), 0.9),
         "remaining_cost": cost,
         "remaining_cost_p90": cost * p90 / remaining if 0 < remaining < np.inf else cost,
-        "deadline_chance": np.mean(chance_within(luck, deadline - elapsed)) if np.isfinite(deadline) else 1.0,
+        "deadline_chance": odds.chance(deadline - elapsed) if np.isfinite(deadline) else 1.0,
         "done": done,
         "elapsed": elapsed,
     }
@@ -64,29 +64,36 @@ def _share_of(whole: float, share: float) -> float:
     return float(whole * share) if share else 0.0
 
 
-def _luck(s: Scenario, remaining: Seconds, watched: float) -> Luck:
-    if 0 < watched < np.inf:
-        ahead = np.clip(remaining, 1, 1e12)
-        swing = s["failures.bad_spread"] * swing_after_watching(watched, ahead, s["failures.bad_length"])
-        return run_luck(s.with_si({"failures.bad_spread": swing}), remaining, site_goodput(s))
-    return run_luck(s, remaining)
+def _against_the_past(s: Scenario, remaining: Seconds, elapsed: Seconds, done: Fraction, goodput: Fraction) -> Answer:
+    """From the pace so far to the forecast, one reason at a time: first the stops, then the speed of the steps."""
+    if not (done > 0 and elapsed > 0 and 0 < remaining < np.inf):
+        return {
+            "remaining_at_pace": remaining,
+            "added_by_stops": 0.0,
+            "added_by_speed": 0.0,
+            "differs_because": "nothing",
+        }
+    at_pace = elapsed * (1 - done) / done
+    stopped = s.unless_auto("job.stopped_so_far", 1 - goodput)
+    by_stops = at_pace * ((1 - stopped) / goodput - 1)
+    by_speed = remaining - at_pace - by_stops
 
-
-def _luck_at_draws(s: Scenario, remaining: float, watched: float) -> Luck:
-    """The rest of the run at each draw of the inputs.
-
-    The ranges give the spread and the stated values the centre: times are scaled so that their median is `remaining`.
-    """
-    s = s.quietly()
-    read = recorded(lambda s: (cluster.answer(s), run_luck(s, remaining)), s)[1].read
-    ranges = ranges_among([key for key in s if key in read and key not in DECIDED], s)
-    if not ranges or not 0 < remaining < np.inf:
-        return _luck(s, remaining, watched)
-    cube = unit_cube(DRAWS, len(ranges))
-    samples = draw(ranges, cube)
-    for (key, span), shares in zip(ranges.items(), cube, strict=True):
-        if s.entry(key).origin == "fitted" and 0 < span[0] <= s[key] <= span[1] and schema()[key].unit != "count":
-            samples[key] = values_about(shares, s[key], span)  # an estimate is likeliest near its value
-    drawn = s.with_si(samples)
-    times = np.broadcast_to(cluster.answer(drawn)["time_to_train"], DRAWS)
-    return _luck(drawn, remaining * times / np.median(times[np.isfinite(times)]), watched)
+    reasons = []
+    if abs(by_stops) > NOTABLE * remaining:
+        ahead, so_far = fmt(1 - goodput, "fraction"), fmt(stopped, "fraction")
+        reasons.append(f"at their long-run rates, stops take {ahead} of the time, against {so_far} so far")
+    if abs(by_speed) > NOTABLE * remaining:
+        steps = "predicted" if s.is_auto("job.logged_speed") else "latest"
+        change = f"{fmt(abs(by_speed) / (at_pace + by_stops), 'fraction', 2)} {'more' if by_speed > 0 else 'less'}"
+        reasons.append(f"the {steps} steps take {change} time for each token than the run's mean so far")
+    s.doubt(
+        s.is_auto("job.logged_speed") and abs(by_speed) > FAR * remaining,
+        "At the pace so far the rest takes {at_pace}. To forecast from that, fit the log or set job.logged_speed.",
+        at_pace=(at_pace, "s"),
+    )
+    return {
+        "remaining_at_pace": at_pace,
+        "added_by_stops": by_stops,
+        "added_by_speed": by_speed,
+        "differs_because": "; ".join(reasons) or "nothing",
+    }

@@ -10,7 +10,7 @@ from clusterbook.cluster.jobs import doubt_room, gpu_shares, jobs, largest_job, 
 from clusterbook.cluster.recovery import hardware_rates, interruption_rates, job
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.sizing import buildings, domains, needed_domains, slice_gpus, tray_gpus
-from clusterbook.cluster.supply import clustering, least_domains, placement
+from clusterbook.cluster.supply import clustering, least_domains, placement, shrink_domains
 from clusterbook.models.failure import simulator
 from clusterbook.models.failure.goodput import Rates
 from clusterbook.models.failure.recovery import LOSSES, RecoveryPlan
@@ -32,7 +32,7 @@ RESULTS = SHARED | {
 def answer(s: Scenario) -> Answer:
     doubt_room(s)
     groups, count, duration = jobs(s), int(s["simulation.runs"]), float(s["simulation.duration"])
-    inputs = [_kernel_inputs(group.scenario, spare_pools(s).scenario) for group in groups]
+    inputs = [_kernel_inputs(s, group.scenario) for group in groups]
     events = count * sum(most_events(plan, pool, duration) for plan, pool in inputs)
     _limit(s, events, MAX_EVENTS, "events", "simulation.runs, simulation.duration")
     runs = np.array([repeated(plan, pool, duration, count, int(s["simulation.seed"])) for plan, pool in inputs])
@@ -67,21 +67,23 @@ def timeline(s: Scenario) -> pd.DataFrame:
 @derived
 def kernel_inputs(s: Scenario) -> tuple[RecoveryPlan, simulator.Pool]:
     """The largest job and its pool, as the simulator takes them."""
-    return _kernel_inputs(largest_job(s), spare_pools(s).scenario)
+    return _kernel_inputs(s, largest_job(s))
 
 
-def _kernel_inputs(one_job: Scenario, its_pool: Scenario) -> tuple[RecoveryPlan, simulator.Pool]:
+def _kernel_inputs(s: Scenario, one_job: Scenario) -> tuple[RecoveryPlan, simulator.Pool]:
     """A job and its pool in fixed types, so that one compiled kernel serves them all. Tiers take whole checkpoints."""
     plan = job(one_job)
     cycle = plan.interval + plan.pause
     tiers = [tier._replace(period=round(tier.period / cycle) * cycle) for tier in plan.tiers]
     three_tiers = (*tiers, tiers[-1], tiers[-1])[:3]
-    return _floats(plan._replace(tiers=three_tiers)), _pool(its_pool, interruption_rates(one_job))
+    its_pool = spare_pools(s).scenario
+    unit = int(shrink_domains(its_pool, largest_job(s)))
+    return _floats(plan._replace(tiers=three_tiers)), _pool(its_pool, interruption_rates(one_job), unit)
 
 
-def _pool(s: Scenario, felt: Rates) -> simulator.Pool:
+def _pool(s: Scenario, felt: Rates, unit: int) -> simulator.Pool:
     """The hardware under a job that is interrupted at the rates `felt`."""
-    least, installed = int(least_domains(s)), domains(s)
+    least, installed = int(least_domains(s, unit)), domains(s)
     domain, tray = s["hardware.domain_gpus"], tray_gpus(s)
     software, *_ = felt
     in_whole_pool = (software, *hardware_rates(s, installed * domain, installed)) if least else felt
@@ -96,6 +98,7 @@ def _pool(s: Scenario, felt: Rates) -> simulator.Pool:
         interruption_rates=_floats(felt),
         repairs=_floats((0, s["failures.repair"], s["failures.domain_repair"], s["failures.building_repair"])),
         clustering=_floats(clustering(s)),
+        unit=unit,
     )
     if not least:
         return pool

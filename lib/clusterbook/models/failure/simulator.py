@@ -64,6 +64,7 @@ class Pool(NamedTuple):
     repairs: tuple[float, ...]
     clustering: Clustering
     zones: tuple[tuple[float, ...], ...] = ((0.0, 0.0, 0.0),) * 4  # a zones.Placement; with none, all is one zone
+    unit: int = 1  # domains that a shrinking job gives up at once
 
 
 @kernel
@@ -138,7 +139,8 @@ def _advance(job: RecoveryPlan, pool: Pool, run: Any, until: float, traced: bool
         phase = (run.clock + SLACK) % cycle
         activity, edge = (TRAINING, job.interval) if phase < job.interval else (CHECKPOINT, cycle)
         run.now = min(run.now, start + edge - phase + 1.5 * SLACK)
-    speed = (1 - run.replicas_out / job.replicas) * (1 - run.missing / pool.needed)
+    given_up = np.ceil(run.missing / pool.unit) * pool.unit
+    speed = (1 - run.replicas_out / job.replicas) * (1 - given_up / pool.needed)
     _train(job, run, run.now - start, speed)
     return activity, speed * (activity == TRAINING)
 

@@ -129,17 +129,38 @@ def mean_job_size(domain: Domain, least: Count, needed: Count, installed: Count,
 
 
 @formula
-def pool_supply(domain: Domain, least: Count, needed: Count, installed: Count, zoning: Zoning = ONE_ZONE) -> Supply:
-    """What a job gets that wants `needed` domains, shrinks as far as `least`, and below that waits."""
-    shrinks = least < needed
-    running: Fraction = 1.0
-    size: Fraction = 1.0
-    if not np.all(shrinks):
-        running = availability(domain, needed, installed, zoning)
-    if np.any(shrinks):
-        running = np.where(shrinks, availability(domain, least, installed), running)
-        size = np.where(shrinks, mean_job_size(domain, least, needed, installed, zoning) / (running + TINY), size)
-    return Supply(np.clip(running, 0, 1), np.clip(size, 0, 1))
+def shrinking_unit(gpus: Count, replica_gpus: Count, batch: Count) -> Count:
+    """GPUs that a job gives up at once if it keeps its batch, of n sequences a replica: about GPUs / (n + 1).
+
+    With one replica fewer, some other takes n + 1 sequences. The step then lasts as if all did.
+    """
+    replicas = np.maximum(gpus // replica_gpus, 1)
+    needless = np.floor(replicas / (np.ceil(batch / replicas) + 1))
+    return replica_gpus * np.maximum(needless, 1)
+
+
+@formula
+def in_whole_units(missing: Number, unit: Count) -> Number:
+    """Mean domains that a job gives up, in whole units, while it is short by a mean of `missing`, of 1 or more.
+
+    The shortage is taken to be geometric, which gives unit / (1 - (1 - 1 / missing)^unit). Exact for a unit of 1.
+    """
+    return unit / (1 - (1 - 1 / missing) ** unit)
+
+
+@formula
+def pool_supply(
+    domain: Domain, least: Count, needed: Count, installed: Count, zoning: Zoning = ONE_ZONE, unit: Count = 1
+) -> Supply:
+    """What a job gets that wants `needed` domains, gives up `unit` at a time as far as `least`, and then waits."""
+    shrinks, whole = least < needed, availability(domain, needed, installed, zoning)
+    if not np.any(shrinks):
+        return Supply(np.clip(whole, 0, 1), 1.0)
+    running = np.where(shrinks, availability(domain, least, installed), whole)
+    missing = needed * np.maximum(running - mean_job_size(domain, least, needed, installed, zoning), 0)
+    short = np.maximum(running - whole, TINY)  # share of the time
+    given_up = np.minimum(in_whole_units(np.clip(missing / short, 1, needed), unit), needed - least)
+    return Supply(np.clip(running, 0, 1), np.clip(1 - short * given_up / needed / (running + TINY), 0, 1))
 
 
 @formula

@@ -37,6 +37,14 @@ job.elapsed:
   words: [auto]
   default: {value: auto, origin: assumed, why: the run has gone as predicted}
 
+job.stopped_so_far:
+  label: share of the time so far lost to stops
+  help: Share of job.elapsed that went on downtime, checkpoints, evaluation and work done again. `finish` sets its forecast against it, and `clusterbook fit run` reads it from the log.
+  unit: fraction
+  below: 100%
+  words: [auto]
+  default: {value: auto, origin: assumed, why: stops have taken their usual share}
+
 job.logs:
   label: training logs
   help: The files of the run's log, which the my-run report reads. A name may hold *. With none it shows a synthetic example.

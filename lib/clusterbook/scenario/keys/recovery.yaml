@@ -21,11 +21,21 @@ recovery.restart_per_gpu:
 recovery.shortage:
   label: response to running out of spares
   help: >-
-    With too few healthy domains the job can `wait` for repairs, `shrink` to the domains that are left,
+    With too few healthy domains the job can `wait` for repairs, `shrink` by whole replicas,
     or `borrow` replacements from elsewhere and never go short.
   unit: choice
   choices: [wait, shrink, borrow]
   default: {value: wait, origin: assumed, why: an ordinary job has a fixed layout}
+
+recovery.shrink_gpus:
+  label: GPUs that a shrinking job gives up at once
+  help: >-
+    `auto` is one replica of the layout, which takes its share of the batch with it. A stated job.batch is kept, so the
+    job then gives up all the replicas that one more sequence for each of the others makes needless.
+  unit: count
+  min: 1
+  words: [auto]
+  default: {value: auto, origin: assumed, why: a replica cannot run without any of its GPUs}
 
 recovery.paft:
   label: replica dropping (PAFT)

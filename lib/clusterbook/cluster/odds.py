@@ -1,0 +1,81 @@
+"""The chance that a run is on time, over its inputs' ranges, the errors of the model and the luck of faults."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import brentq
+
+from clusterbook.cluster.luck import run_luck
+from clusterbook.cluster.results import Answer
+from clusterbook.models.failure.luck import Luck, chance_within
+from clusterbook.models.quantities import Fraction, Seconds
+from clusterbook.scenario import Scenario, schema
+from clusterbook.scenario.ranges import Samples, draw, ranges_among, unit_cube, values_about
+from clusterbook.scenario.recording import recorded
+
+DRAWS = 256
+DECIDED = ("job.tokens", "job.gpus", "spares.slice", "spares.reserve")  # the task and the order, whatever their ranges
+WEIGHTIEST = ("job.run_quantile", "job.step_quantile", "job.speed")  # they take the cube's most even dimensions
+LAYOUT = ("job.tensor", "job.context", "job.pipeline", "job.expert", "job.interleave")
+SHORTEST, FOREVER = 1e-20, 1e15  # s
+
+
+class Odds(NamedTuple):
+    """A run at each draw of the inputs."""
+
+    luck: Luck
+    inputs: Samples
+    results: Samples
+
+    def chance(self, deadline: Seconds) -> Fraction:
+        return float(np.mean(chance_within(self.luck, deadline)))
+
+    def time(self, chance: Fraction) -> Seconds:
+        """The time within which the run ends with this chance."""
+        if self.chance(FOREVER) < chance:
+            return np.inf
+        if self.chance(SHORTEST) >= chance:
+            return 0.0
+        precision, ends = 1e-9, np.log([SHORTEST, FOREVER])
+        logarithm = brentq(lambda each: self.chance(np.exp(each)) - chance, *ends, xtol=precision)
+        return float(np.exp(logarithm + 2 * precision))
+
+
+def odds_of(answer: Callable[[Scenario], Answer], s: Scenario, left: Fraction = 1.0, watched: Seconds = 0.0) -> Odds:
+    """The odds for the share `left` of the answer's `time_to_train`. `watched` is as for `run_luck`."""
+    central, record = recorded(answer, s)
+    inputs = _draws(s, record.read)
+    drawn = s.quietly().with_si(inputs)
+    results = {name: np.broadcast_to(values, DRAWS) for name, values in answer(drawn).items()}
+    times = _centred(results["time_to_train"], central)
+    return Odds(run_luck(drawn, left * times if left else 0.0, watched), inputs, results)
+
+
+def _centred(times: np.ndarray, central: Answer) -> np.ndarray:
+    """The stated values give the centre, and the ranges the spread.
+
+    Each half of the times is stretched, on a log scale, to run from the stated time to that end of its 90% interval, or
+    of the draws' own where further ranges make that wider.
+    """
+    stated = central["time_to_train"]
+    low, median, high = np.quantile(times, [0.05, 0.5, 0.95], method="nearest")
+    if not (low < median < high < np.inf and np.isfinite(stated)):
+        return times
+    below = np.log(min(low, central["time_to_train_low"]) / stated) / np.log(low / median)
+    above = np.log(max(high, central["time_to_train_high"]) / stated) / np.log(high / median)
+    return stated * (times / median) ** np.where(times < median, below, above)
+
+
+def _draws(s: Scenario, read: set[str]) -> Samples:
+    """Draws of the inputs that are in doubt. A stated layout was made for one model and sequence, so it fixes those."""
+    keys = [key for key in s if key in read and key not in DECIDED]
+    if not all(s.is_auto(key) for key in LAYOUT):
+        keys = [key for key in keys if key != "job.sequence" and not key.startswith("model.")]
+    ranges = ranges_among(sorted(keys, key=lambda key: key not in WEIGHTIEST), s)
+    cube = unit_cube(DRAWS, len(ranges))
+    samples = draw(ranges, cube)
+    for (key, span), shares in zip(ranges.items(), cube, strict=True):
+        if s.entry(key).origin == "fitted" and 0 < span[0] <= s[key] <= span[1] and schema()[key].unit != "count":
+            samples[key] = values_about(shares, s[key], span)  # an estimate is likeliest near its value
+    return samples
