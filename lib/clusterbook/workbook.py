@@ -9,6 +9,7 @@ from clusterbook.errors import InputError
 PACKAGE = Path(__file__).parent
 SHIPPED = PACKAGE / "workbook" if (PACKAGE / "workbook").is_dir() else PACKAGE.parents[1]
 FOLDERS = ("notebooks", "params")
+DEFAULT = "default"  # in place of a scenario's name: the one that params/workbook.yaml names
 
 
 def own_copy() -> Path | None:
