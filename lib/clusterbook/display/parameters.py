@@ -1,13 +1,17 @@
 """A notebook's two parameters: the scenario that they give, and the command line that gives the same one."""
 
 import ast
+import json
 import os
 import pickle
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.request import ProxyHandler, Request, build_opener
 
+from ipykernel.connect import get_connection_file
 from IPython import get_ipython
+from jupyter_core.paths import jupyter_runtime_dir
 
 from clusterbook import workbook
 from clusterbook.errors import InputError
@@ -27,7 +31,12 @@ class NotebookRun(NamedTuple):
     name: str  # of the file, without .ipynb
     address: str  # what `clusterbook report` takes to find it
     scenario: Scenario
-    arguments: list[str]  # the scenario and its --set options
+    arguments: list[str]  # the scenario and its options
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it runs in JupyterLab, where it may have edits that are not saved."""
+        return "JPY_SESSION_NAME" in os.environ
 
 
 def find_run(name: str, extends: Extends, values: Mapping[str, Any] | None) -> NotebookRun:
@@ -51,11 +60,23 @@ def find_run(name: str, extends: Extends, values: Mapping[str, Any] | None) -> N
 
 def _open_notebook(name: str) -> tuple[str, str]:
     """The name and address of the file that JupyterLab has open, which may be a copy of the report `name`."""
-    path = Path(Path(os.environ.get("JPY_SESSION_NAME", "")).name)
+    path = Path(Path(_path_now() or os.environ.get("JPY_SESSION_NAME", "")).name)
     if path.suffix != ".ipynb" or not path.is_file() or name.encode() not in path.read_bytes():
         return name, name
     in_workbook = Path.cwd() == (workbook.home() / "notebooks").resolve()
     return path.stem, path.stem if in_workbook else str(path.absolute())
+
+
+def _path_now() -> str:
+    """This kernel's notebook, according to the server that started it. The kernel is not told of a renaming."""
+    try:
+        about = Path(jupyter_runtime_dir(), f"jpserver-{os.environ['JPY_PARENT_PID']}.json")
+        server, kernel_file = json.loads(about.read_bytes()), get_connection_file()
+        request = Request(f"{server['url']}api/sessions", headers={"Authorization": f"token {server['token']}"})
+        with build_opener(ProxyHandler({})).open(request, timeout=2) as reply:
+            return next((each["path"] for each in json.load(reply) if each["kernel"]["id"] in kernel_file), "")
+    except (KeyError, OSError, RuntimeError, TypeError, ValueError):  # no such server, or none that answers
+        return ""
 
 
 def refuse_other_parameters() -> None:
@@ -79,7 +100,7 @@ def refuse_other_parameters() -> None:
         if unknown and number > setting[0]:
             raise InputError(
                 f"{unknown[0]} is not a parameter: notebooks take only extends and values. "
-                f"Use -p extends my.yaml, -f my.yaml or -y 'values: {{{_likely_key(unknown[0])}: ...}}'."
+                f"Use -p extends my.yaml, -y 'values: {{{_likely_key(unknown[0])}: ...}}', or both."
             )
 
 
