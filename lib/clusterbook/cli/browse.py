@@ -19,6 +19,7 @@ from clusterbook.scenario.schema import SECTIONS
 from clusterbook.scenario.stated import DEFAULTS_ALONE
 from clusterbook.study.contents import CHANGE, list_keys, list_questions, list_results, search
 from clusterbook.study.records import describe_inputs
+from clusterbook.workbook import DEFAULT
 
 START = Path("notebooks/start.ipynb")
 
@@ -80,7 +81,7 @@ def _print_listing(listing: pd.DataFrame, title: str | None = None) -> None:
     print_table([str(listing.index.name), *listing.columns], listing.itertuples(), title)
 
 
-def show(scenario: ScenarioName = "prometheus", with_: With = None, set_: Set = None, as_json: Json = False) -> None:
+def show(scenario: ScenarioName = DEFAULT, with_: With = None, set_: Set = None, as_json: Json = False) -> None:
     """Show every value of a scenario, with its origin."""
     resolved = scenario_with(scenario, set_, with_)
     if as_json:
@@ -98,8 +99,9 @@ def new(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 
 def lab(context: typer.Context) -> None:
     """Open the workbook in JupyterLab. Further options are passed on to it."""
-    folder = workbook.own_copy() or Path("clusterbook-workbook")
-    if not (folder / "notebooks").exists():
+    own = workbook.own_copy()
+    folder = own or Path("clusterbook-workbook")
+    if not own and not (folder / "notebooks").exists():
         workbook.copy_to(folder)
         warn(f"There is no workbook here, so the notebooks and params were copied to {folder}.")
     os.chdir(folder)

@@ -32,6 +32,7 @@ from clusterbook.study.batch import Pool
 from clusterbook.study.cases import Case, read_cases
 from clusterbook.study.records import describe_inputs, frame, netcdf_bytes, records
 from clusterbook.study.sweep import sweep_each
+from clusterbook.workbook import DEFAULT
 
 MOST_ROWS = 200
 MOST_SIDE_BY_SIDE = 6
@@ -39,7 +40,7 @@ MOST_SIDE_BY_SIDE = 6
 
 def calc(
     question: Annotated[str, typer.Argument(metavar="QUESTION", help=f"One of: {', '.join(NAMES)}.")],
-    scenario: ScenarioName = "prometheus",
+    scenario: ScenarioName = DEFAULT,
     with_: With = None,
     set_: Set = None,
     over: Annotated[list[str] | None, typer.Option(metavar="'K=A;B;C'", help="Sweep a key. May be repeated.")] = None,

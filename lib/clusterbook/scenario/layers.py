@@ -13,12 +13,13 @@ from clusterbook.errors import InputError, suggest
 from clusterbook.files import note_input, read_text
 from clusterbook.scenario.hugging_face import model_name, model_values
 from clusterbook.scenario.schema import SECTIONS, Entry, find_key, schema
+from clusterbook.scenario.settings import settings
 from clusterbook.scenario.yaml_file import MAX_BYTES, parse_yaml, place_of
 
 MAX_CHAIN = 20
 MAX_FILES = 200  # that one scenario opens
 CHANGES = "catalog/changes"
-LEDGERS = ("claims", "sources")  # in params/, but not scenarios
+LEDGERS = ("claims", "sources", "workbook")  # in params/, but not scenarios
 SAME_ON_ANY_PLATFORM = ("site.", "storage.", "cost.")
 Entries = dict[str, Entry]
 Extends = str | Path | Sequence[str | Path | None] | None
@@ -70,6 +71,8 @@ def read_layers(extends: Extends, place: str, shelf: str = "", as_change: bool =
     def follow(extends: Extends, folder: Path, place: str, chain: list[Path], as_change: bool) -> list[Layer]:
         layers: list[Layer] = []
         for position, name in enumerate(names_in(extends, place)):
+            if name == workbook.DEFAULT and not shelf and name not in known_names():
+                name = settings().scenario
             path = _locate(name, folder, place_of(name, place), shelf)
             _refuse_endless([*chain, path], next(opened), place_of(name, place))
             is_change = as_change or position > 0

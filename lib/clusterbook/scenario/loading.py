@@ -11,8 +11,7 @@ from clusterbook.errors import InputError
 from clusterbook.files import read_text
 from clusterbook.scenario.layers import Extends, Layer, defaults, is_path, lay_over, named_files, read_layers
 from clusterbook.scenario.scenario import Scenario
-
-DEFAULT = "prometheus"
+from clusterbook.workbook import DEFAULT
 
 
 def load(name: Extends = DEFAULT, values: Mapping[str, Any] | None = None) -> Scenario:

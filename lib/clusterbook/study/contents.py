@@ -12,6 +12,7 @@ from clusterbook.scenario import Scenario, schema
 from clusterbook.scenario.layers import CHANGES, named_files
 from clusterbook.scenario.loading import heading
 from clusterbook.scenario.schema import SECTIONS
+from clusterbook.workbook import DEFAULT
 
 CHANGE = "change, for --with"
 MAIN_KEYS = (  # what a newcomer states first: the machine, the job, its faults, and the site
@@ -58,7 +59,7 @@ def list_results(question: str) -> pd.DataFrame:
     return _listing(rows, "result", "unit", "meaning")
 
 
-def list_keys(topic: str | None = None, scenario: Scenario | str | Path = "prometheus") -> pd.DataFrame:
+def list_keys(topic: str | None = None, scenario: Scenario | str | Path = DEFAULT) -> pd.DataFrame:
     """Scenario keys with their values in `scenario`: all, those of a section, or those that a question reads there.
 
     The topic "main" gives the dozen to state first.
