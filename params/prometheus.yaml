@@ -50,6 +50,7 @@ values:
   recovery.restart_per_gpu: {value: 0.5 ms, range: [0.25 ms, 2 ms], origin: assumed, source: NCCLX, why: Meta's library starts up to 11 times as fast as NCCL}
   recovery.paft: {value: true, origin: assumed, source: PROM, why: Meta describes PAFT but not which jobs use it}
   recovery.shortage: {value: shrink, origin: assumed, why: a job that can drop a replica can run on fewer domains}
+  recovery.shrink_gpus: {value: 256, range: [64, 2048], origin: assumed, why: "one copy of the model; the layout is unpublished"}
   recovery.manual_share: {value: 2%, range: [0.5%, 20%], origin: assumed, source: L3, why: "3 of Llama 3's 419 stops needed major manual work, and about a fifth of BLOOM's hung"}
   recovery.divergence_interval: {value: 60 d, range: [10 d, 1 year], origin: assumed, source: OPTLOG, why: "OPT-175B rolled back several times in 56 days, and BLOOM never in 108"}
   recovery.evaluation: {value: 0.7%, range: [0%, 2%], origin: measured, source: BLOOM}

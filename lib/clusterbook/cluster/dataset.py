@@ -4,7 +4,7 @@ import numpy as np
 
 from clusterbook.cluster.reads import bytes_read
 from clusterbook.models.quantities import Bytes, BytesPerSecond, Number
-from clusterbook.models.storage.ingestion import metadata_per_byte, queue_from_wait, queued_rate, size_from_wait, wait
+from clusterbook.models.storage.ingestion import full_copy_wait, metadata_per_byte, queue_from_wait, size_from_wait
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
@@ -79,13 +79,12 @@ def _fitted_size(s: Scenario) -> Bytes:
     s.require(observed > setup, "storage.ingest_before", "must be longer than storage.ingest_setup. Raise it.")
     both = "is auto, and so is storage.dataset, but one wait can fix only one of them. State the other."
     s.require(~(np.isnan(ahead) & np.isnan(s["storage.dataset"])), "storage.ingest_queue", both)
-    rate = queued_rate(hydration_rate(s), ahead)
-    return size_from_wait(observed, setup, metadata(s, "storage.ingest_copy_metadata"), rate)
+    return size_from_wait(observed, setup, metadata(s, "storage.ingest_copy_metadata"), ahead, hydration_rate(s))
 
 
 def _fitted_queue(s: Scenario) -> Number:
     size, rate = dataset(s), hydration_rate(s)
-    alone = wait(s["storage.ingest_setup"], size, metadata(s, "storage.ingest_copy_metadata"), size, rate)
+    alone = full_copy_wait(s["storage.ingest_setup"], size, metadata(s, "storage.ingest_copy_metadata"), 0, rate)
     s.doubt(
         alone > s["storage.ingest_before"] * (1 + 1e-6),
         "With no job ahead, a full copy already takes {alone}, which is longer than storage.ingest_before.",

@@ -3,7 +3,7 @@
 import numpy as np
 
 from clusterbook.errors import suggest
-from clusterbook.models.failure.spares import with_reserve
+from clusterbook.models.failure.spares import domains_for_job, with_reserve
 from clusterbook.models.quantities import Count, Seconds
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.layers import named_files
@@ -22,7 +22,7 @@ def slice_gpus(s: Scenario) -> Count:
 
 @derived
 def needed_domains(s: Scenario) -> Count:
-    return np.ceil(s["job.gpus"] / slice_gpus(s))
+    return domains_for_job(s["job.gpus"], slice_gpus(s))
 
 
 @derived

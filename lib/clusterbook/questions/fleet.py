@@ -6,7 +6,7 @@ from clusterbook.cluster.fleet import weak_trays
 from clusterbook.cluster.jobs import site_gpus
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.failure import fleet
-from clusterbook.models.quantities import Seconds
+from clusterbook.models.quantities import Number, Seconds
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
@@ -44,6 +44,12 @@ def answer(s: Scenario) -> Answer:
 
 
 def _pod_upgrade(s: Scenario) -> Seconds:
-    hosts, median, slowest = s["site.pod_hosts"], s["site.host_upgrade"], s["site.pod_upgrade"]
+    hosts = s["site.pod_hosts"]
+    left_behind = fleet.hosts_left_behind(hosts, s["site.pod_stragglers"])
+    return fleet.pod_upgrade(s["site.host_upgrade"], _spread_of_hosts(s), hosts, left_behind)
+
+
+def _spread_of_hosts(s: Scenario) -> Number:
+    median, slowest = s["site.host_upgrade"], s["site.pod_upgrade"]
     s.require(median <= slowest, "site.host_upgrade", "a host cannot take longer than site.pod_upgrade. Lower it.")
-    return fleet.pod_upgrade(median, slowest, hosts, fleet.hosts_left_behind(hosts, s["site.pod_stragglers"]))
+    return fleet.spread_of_hosts(median, slowest, s["site.pod_hosts"])

@@ -14,16 +14,20 @@ from clusterbook.cluster.jobs import largest_job, total_over_jobs
 from clusterbook.cluster.reads import at_pace, disk_read, objects_opened, read_rate, step_time
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.quantities import Bytes, BytesPerSecond, Seconds
-from clusterbook.models.storage.ingestion import disk_stall, early_start, first_bytes, queued_rate, stall, wait
+from clusterbook.models.storage.ingestion import (
+    disk_stall,
+    early_start_wait,
+    first_bytes,
+    first_pass_stall,
+    full_copy_wait,
+)
 from clusterbook.models.storage.latency import hedged, mean_wait, slowest
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
 NEVER = 1e-15  # a chance of a late read that is too small to count
 RESULTS = {
-    "before": Result(
-        "s", "wait when the whole snapshot is copied first; fixed while storage.dataset is auto", better="lower"
-    ),
+    "before": Result("s", "wait when the whole snapshot is copied first", better="lower"),
     "after": Result("s", "wait when the job starts on a part of the dataset", better="lower"),
     "stall": Result("s", "time that the first pass then waits because data arrives more slowly than it is read"),
     "time_stalled": Result(
@@ -50,16 +54,13 @@ def answer(s: Scenario) -> Answer:
     if describes_a_run(s):
         doubt_passes(largest_job(s), size)
 
-    lead = reading * s["storage.lead_window"]
-    first = first_bytes(size, lead, s["storage.ingest_staged"])
-    listing = size * metadata(s, "storage.ingest_list_metadata")
-    start = early_start(setup, listing, lead, first, rate, ahead)
-    on_link = stall(size, first, rate, reading)
+    first = first_bytes(size, reading, s["storage.lead_window"], s["storage.ingest_staged"])
+    on_link = first_pass_stall(size, first, rate, reading)
     on_disks = _stall_on_disks(s, size - first, reading)
     stalled = np.maximum(on_link, on_disks)
     return {
-        "before": wait(setup, size, metadata(s, "storage.ingest_copy_metadata"), size, queued_rate(rate, ahead)),
-        "after": sum(start),
+        "before": full_copy_wait(setup, size, metadata(s, "storage.ingest_copy_metadata"), ahead, rate),
+        "after": early_start_wait(setup, size, metadata(s, "storage.ingest_list_metadata"), ahead, first, rate),
         "stall": on_link,
         "time_stalled": stalled / (stalled + size / reading),
         "dataset": size,
@@ -68,11 +69,25 @@ def answer(s: Scenario) -> Answer:
         "read_rate": reading,
         "fetched_first": first,
         "jobs_ahead": ahead,
-        "after_setup": start.setup,
-        "after_listing": start.listing,
-        "after_lead": start.lead,
-        "after_staging": start.staging,
-        "after_queue": start.queue,
+    } | parts_of_wait(s, size, first, reading)
+
+
+@derived
+def parts_of_wait(s: Scenario, size: Bytes, first: Bytes, reading: BytesPerSecond) -> Answer:
+    """What each cause adds to the new wait, when they are switched on one after another."""
+    setup, listing, rate = s["storage.ingest_setup"], metadata(s, "storage.ingest_list_metadata"), hydration_rate(s)
+    lead = first_bytes(size, reading, s["storage.lead_window"], staged=0)
+    set_up = early_start_wait(setup, size, 0, 0, 0, rate)
+    listed = early_start_wait(setup, size, listing, 0, 0, rate)
+    with_lead = early_start_wait(setup, size, listing, 0, lead, rate)
+    staged = early_start_wait(setup, size, listing, 0, first, rate)
+    queued = early_start_wait(setup, size, listing, jobs_ahead(s), first, rate)
+    return {
+        "after_setup": set_up,
+        "after_listing": listed - set_up,
+        "after_lead": with_lead - listed,
+        "after_staging": staged - with_lead,
+        "after_queue": queued - staged,
     }
 
 

@@ -1,11 +1,16 @@
 """How often a job is interrupted, how far that has fallen, and which remedies explain the fall."""
 
+from typing import NamedTuple
+
+import numpy as np
+
 from clusterbook.cluster.fleet import weak_trays
 from clusterbook.cluster.jobs import largest_job
 from clusterbook.cluster.results import Answer, Result
-from clusterbook.models.failure.decline import Decline, decline, fixes_to_reach, left_after_fixes
-from clusterbook.models.failure.rates import least_cut, per_8k_gpu_day
-from clusterbook.models.quantities import Fraction
+from clusterbook.models.failure import decline
+from clusterbook.models.failure.fleet import faults_until_retired
+from clusterbook.models.failure.rates import fall_in_rate, least_cut, per_8k_gpu_day
+from clusterbook.models.quantities import TINY, Fraction, Number
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
@@ -38,14 +43,27 @@ RESULTS = {
 }
 
 
+class Screened(NamedTuple):
+    """The rate as weak trays are taken out, and the shares of what is left that can be masked."""
+
+    after_burn_in: Number
+    after_retirement: Number
+    on_memory: Fraction
+    on_links: Fraction
+
+
 @derived
 def answer(s: Scenario) -> Answer:
     gpus = largest_job(s)["job.gpus"]
-    mtbi, target = s["failures.mtbi"], s["failures.target_per_8k_gpu_day"]
+    mtbi, target, each_fix = s["failures.mtbi"], s["failures.target_per_8k_gpu_day"], s["failures.fix_share"]
     today, baseline = per_8k_gpu_day(mtbi), per_8k_gpu_day(s["failures.baseline_mtbi"])
-    cut = 1 - s["failures.baseline_mtbi"] / mtbi
-    left = _decline(s, fixed=left_after_fixes(s["failures.fix_share"], s["failures.fixes"]))
-    without_fixes = baseline * _decline(s, fixed=1.0).masking
+    cut = fall_in_rate(baseline, today)
+
+    left = screened(s, baseline)
+    masks = left.on_memory, s["failures.memory_masked"], left.on_links, s["failures.link_masked"]
+    fixed = decline.rate_after_fixes(left.after_retirement, each_fix, s["failures.fixes"])
+    masked = decline.rate_after_masking(fixed, *masks)
+    without_fixes = decline.rate_after_masking(left.after_retirement, *masks)
     return {
         "per_8k_gpu_day": today,
         "job_gpus": gpus,
@@ -53,24 +71,34 @@ def answer(s: Scenario) -> Answer:
         "cut": cut,
         "target_mtbi": per_8k_gpu_day(target),
         "baseline": baseline,
-        "after_burn_in": baseline * left.burn_in,
-        "after_retirement": baseline * left.retirement,
-        "after_fixes": baseline * left.fixes,
-        "after_masking": baseline * left.masking,
-        "explained_cut": 1 - left.masking,
-        "unexplained": baseline * left.masking / today,
-        "fixes_to_today": fixes_to_reach(today / without_fixes, s["failures.fix_share"]),
-        "fixes_to_target": fixes_to_reach(target / today, s["failures.fix_share"]),
+        "after_burn_in": left.after_burn_in,
+        "after_retirement": left.after_retirement,
+        "after_fixes": fixed,
+        "after_masking": masked,
+        "explained_cut": fall_in_rate(baseline, masked),
+        "unexplained": masked / today,
+        "fixes_to_today": decline.fixes_to_reach(today / without_fixes, each_fix),
+        "fixes_to_target": decline.fixes_to_reach(target / today, each_fix),
     } | {f"least_cut_{cause}": least_cut(share, cut) for cause, share in baseline_shares(s).items()}
 
 
-def _decline(s: Scenario, fixed: Fraction) -> Decline:
-    masked = {
-        "memory": s["failures.memory_masked"],
-        "nvlink_signal": s["failures.link_masked"],
-        "nvlink_fabric": s["failures.link_masked"],
-    }
-    return decline(baseline_shares(s), weak_trays(s), fixed, masked)
+@derived
+def screened(s: Scenario, baseline: Number) -> Screened:
+    """What burn-in and retirement leave of the baseline's rate. They act on the causes that sit on trays."""
+    shares, weak = baseline_shares(s), weak_trays(s)
+    on_trays = shares["nvlink_signal"] + shares["memory"] + shares["hosts"]
+    from_weak = decline.rate_from_weak_trays(baseline, on_trays, weak.share, weak.factor)
+    burnt_in = decline.rate_after_burn_in(baseline, from_weak, weak.rate, weak.stress, weak.burn_in)
+
+    still_from_weak = from_weak - (baseline - burnt_in)
+    faults_if_kept = weak.rate * weak.life
+    before_retired = faults_until_retired(faults_if_kept, weak.strikes) / faults_if_kept
+    retired = decline.rate_after_retirement(burnt_in, still_from_weak, weak.flagged, before_retired)
+
+    left_on_trays = 1 - (baseline - retired) / np.maximum(baseline * on_trays, TINY)
+    memory = baseline * shares["memory"] * left_on_trays
+    links = baseline * (shares["nvlink_signal"] * left_on_trays + shares["nvlink_fabric"])
+    return Screened(burnt_in, retired, memory / retired, links / retired)
 
 
 @derived

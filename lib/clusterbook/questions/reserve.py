@@ -3,6 +3,7 @@
 from clusterbook.cluster.jobs import active_gpus, domains_in_use, spare_pools
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.supply import domains_for_target
+from clusterbook.models.failure.spares import spares_of_active
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
@@ -29,5 +30,5 @@ def answer(s: Scenario) -> Answer:
         "reserve": installed / domains_in_use(s) - 1,
         "domains": installed,
         "gpus_provisioned": provisioned,
-        "overhead_of_active": provisioned / active_gpus(s) - 1,
+        "overhead_of_active": spares_of_active(installed, s["hardware.domain_gpus"], active_gpus(s)),
     }

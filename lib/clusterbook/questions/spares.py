@@ -11,6 +11,7 @@ from clusterbook.cluster.jobs import (
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.sizing import domains
 from clusterbook.cluster.supply import availability
+from clusterbook.models.failure.spares import spares_of_active, spares_of_installed
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
@@ -35,13 +36,13 @@ RESULTS = {
 def answer(s: Scenario) -> Answer:
     doubt_room(s)
     pool = spare_pools(s).scenario
-    active, provisioned = active_gpus(s), installed_gpus(s)
+    installed, domain_gpus, active = installed_domains(s), s["hardware.domain_gpus"], active_gpus(s)
     return {
-        "domains": installed_domains(s),
+        "domains": installed,
         "domains_needed": domains_in_use(s),
-        "gpus_provisioned": provisioned,
-        "overhead_of_provisioned": (provisioned - active) / provisioned,
-        "overhead_of_active": (provisioned - active) / active,
+        "gpus_provisioned": installed_gpus(s),
+        "overhead_of_provisioned": spares_of_installed(installed, domain_gpus, active),
+        "overhead_of_active": spares_of_active(installed, domain_gpus, active),
         "availability": availability(pool, domains(pool)),
-        "blast_radius": s["hardware.domain_gpus"] / H100_DOMAIN_GPUS,
+        "blast_radius": domain_gpus / H100_DOMAIN_GPUS,
     }

@@ -1,64 +1,60 @@
-"""How far each remedy takes the interruption rate down from where a young fleet starts."""
+"""How far each remedy takes the interruption rate down from where a young fleet starts.
 
-from typing import NamedTuple
+Each takes the `rate` before it and gives the rate after it, in any one unit. `from_weak` is the part of that rate
+which weak trays cause.
+"""
 
 import numpy as np
 
-from clusterbook.models.failure.fleet import WeakTrays, faults_of_weak_tray, passes_burn_in
-from clusterbook.models.quantities import Count, Fraction, Number
+from clusterbook.models.failure.fleet import passes_burn_in
+from clusterbook.models.quantities import Count, Fraction, Number, PerSecond, Seconds
 from clusterbook.record import formula
 
-ON_TRAYS = ("nvlink_signal", "memory", "hosts")  # the causes that a weak tray adds to
-
-
-class Decline(NamedTuple):
-    """The rate after each remedy in turn, as a share of the baseline."""
-
-    burn_in: Fraction
-    retirement: Fraction
-    fixes: Fraction
-    masking: Fraction
-
 
 @formula
-def weak_share_of_faults(weak: WeakTrays) -> Fraction:
-    """Share of an unscreened fleet's tray faults that its weak trays cause: w f / (1 - w + w f).
+def rate_from_weak_trays(rate: Number, on_trays: Fraction, weak_share: Fraction, weak_factor: Number) -> Number:
+    """The part of an unscreened fleet's rate that weak trays cause: rate x on_trays x w f / (1 - w + w f).
 
-    A share w of the trays fails f times as often as the rest.
+    A share w of the trays fails f times as often as the rest, and trays cause a share `on_trays` of the rate.
     """
-    return weak.share * weak.factor / (1 - weak.share + weak.share * weak.factor)
+    return rate * on_trays * weak_share * weak_factor / (1 - weak_share + weak_share * weak_factor)
 
 
 @formula
-def left_after_fixes(each_removes: Fraction, fixes: Count) -> Fraction:
-    """(1 - q)^n, if each of n fixes removes the same share q of what is left. Later fixes usually find less."""
-    return (1 - each_removes) ** fixes
+def rate_after_burn_in(
+    rate: Number, from_weak: Number, fault_rate: PerSecond, stress: Number, burn_in: Seconds
+) -> Number:
+    """Burn-in removes the weak trays that fail under it: rate - from_weak x (1 - `passes_burn_in`)."""
+    return rate - from_weak * (1 - passes_burn_in(fault_rate, stress, burn_in))
+
+
+@formula
+def rate_after_retirement(rate: Number, from_weak: Number, flagged: Fraction, before_retired: Fraction) -> Number:
+    """Telemetry pulls a share of the weak trays, and the others cause only a share of their faults before they retire.
+
+    It is rate - from_weak x (1 - (1 - flagged) x before_retired), averaged over the trays' life.
+    """
+    return rate - from_weak * (1 - (1 - flagged) * before_retired)
+
+
+@formula
+def rate_after_fixes(rate: Number, each_removes: Fraction, fixes: Count) -> Number:
+    """Each of n fixes removes the same share q of what is left: rate x (1 - q)^n. Later fixes usually find less."""
+    return rate * (1 - each_removes) ** fixes
+
+
+@formula
+def rate_after_masking(
+    rate: Number, on_memory: Fraction, memory_masked: Fraction, on_links: Fraction, link_masked: Fraction
+) -> Number:
+    """Scrubbing hides a share of the faults of memory, and rebalancing of those of links.
+
+    It is rate x (1 - on_memory x memory_masked - on_links x link_masked), where they cause those shares of the rate.
+    """
+    return rate * (1 - on_memory * memory_masked - on_links * link_masked)
 
 
 @formula
 def fixes_to_reach(ratio: Number, each_removes: Fraction) -> Number:
     """Fixes that take the rate to `ratio` of itself: ln(ratio) / ln(1 - q), and none if the ratio is one or more."""
     return np.maximum(np.log(ratio) / np.log1p(-each_removes), 0)
-
-
-@formula
-def decline(shares: dict[str, Fraction], weak: WeakTrays, fixed: Fraction, masked: dict[str, Fraction]) -> Decline:
-    """What is left of a baseline whose causes have these `shares`, which sum to one.
-
-    Burn-in, then telemetry and retirement, remove the faults of weak trays, averaged over their life. Fixes leave a
-    share `fixed` of every cause. Masking then hides a share of the causes named in `masked`.
-    """
-
-    def screened(weak_faults_left: Fraction) -> dict[str, Fraction]:
-        on_trays = 1 - weak_share_of_faults(weak) * (1 - weak_faults_left)
-        return {cause: share * on_trays if cause in ON_TRAYS else share for cause, share in shares.items()}
-
-    burnt_in = screened(passes_burn_in(weak))
-    retired = screened(faults_of_weak_tray(weak) / (weak.rate * weak.life))
-    unmasked = sum(share * (1 - masked.get(cause, 0)) for cause, share in retired.items())
-    return Decline(
-        burn_in=sum(burnt_in.values()),
-        retirement=sum(retired.values()),
-        fixes=fixed * sum(retired.values()),
-        masking=fixed * unmasked,
-    )

@@ -23,15 +23,15 @@ class WeakTrays(NamedTuple):
 
 
 @formula
-def passes_burn_in(weak: WeakTrays) -> Fraction:
+def passes_burn_in(fault_rate: PerSecond, stress: Number, burn_in: Seconds) -> Fraction:
     """Chance that a weak tray shows no fault under burn-in: e^(-a r t), for stress a, rate r and length t."""
-    return np.exp(-weak.rate * weak.stress * weak.burn_in)
+    return np.exp(-fault_rate * stress * burn_in)
 
 
 @formula
 def reaches_a_job(weak: WeakTrays) -> Fraction:
     """Chance that a weak tray gets past burn-in and telemetry: (1 - f) e^(-a r t), with a share f flagged."""
-    return passes_burn_in(weak) * (1 - weak.flagged)
+    return passes_burn_in(weak.rate, weak.stress, weak.burn_in) * (1 - weak.flagged)
 
 
 @formula
@@ -94,11 +94,15 @@ def pod_score(hosts: Count, left_behind: Count, quantile: Fraction = 0.9) -> Num
 
 
 @formula
-def pod_upgrade(median: Seconds, p90_of_all: Seconds, hosts: Count, left_behind: Count) -> Seconds:
-    """The p90 time of a pod that leaves its slowest hosts behind, given that of one that waits for all of them.
+def spread_of_hosts(median: Seconds, p90_of_all: Seconds, hosts: Count) -> Number:
+    """The lognormal sigma at which a pod that waits for all its hosts takes `p90_of_all`: ln(p90 / median) / score."""
+    return np.log(p90_of_all / median) / pod_score(hosts, 0)
 
-    Host times are independent and lognormal about `median`, with the spread that gives `p90_of_all`. The result is
-    median x exp(sigma x `pod_score`).
+
+@formula
+def pod_upgrade(median: Seconds, sigma: Number, hosts: Count, left_behind: Count) -> Seconds:
+    """The p90 time of a pod that leaves its slowest hosts behind: median x exp(sigma x `pod_score`).
+
+    Host times are independent and lognormal about `median`.
     """
-    sigma = np.log(p90_of_all / median) / pod_score(hosts, 0)
     return median * np.exp(sigma * pod_score(hosts, left_behind))

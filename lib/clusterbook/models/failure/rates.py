@@ -16,6 +16,12 @@ def per_8k_gpu_day(mtbi: Seconds) -> Number:
 
 
 @formula
+def fall_in_rate(baseline: Number, rate: Number) -> Fraction:
+    """How far a rate has fallen since the baseline: 1 - rate / baseline. It is negative if the rate has risen."""
+    return 1 - rate / baseline
+
+
+@formula
 def split_by_reach(total: PerSecond, hardware: tuple[PerSecond, ...]) -> tuple[PerSecond, ...]:
     """Interruptions a second from software, then from each kind of hardware fault, summing to `total`.
 

@@ -14,12 +14,31 @@ MAX_DOMAINS_PER_NEEDED = 1024  # beyond this a target counts as out of reach
 
 
 @formula
+def domains_for_job(job_gpus: Count, slice_gpus: Count) -> Count:
+    """Domains that a job runs on, when it uses a slice of each: ceil(job GPUs / slice)."""
+    return np.ceil(job_gpus / slice_gpus)
+
+
+@formula
 def with_reserve(needed: Count, reserve: Fraction) -> Count:
     """Domains to buy: needed + ceil(needed * reserve).
 
     Rounding first keeps 10% of 100 at 10, which floating point would push to 11.
     """
     return needed + np.ceil(np.round(needed * reserve, 6))
+
+
+@formula
+def spares_of_installed(domains: Count, domain_gpus: Count, job_gpus: Count) -> Fraction:
+    """Spare GPUs as a share of those installed: (installed - job) / installed."""
+    installed = domains * domain_gpus
+    return (installed - job_gpus) / installed
+
+
+@formula
+def spares_of_active(domains: Count, domain_gpus: Count, job_gpus: Count) -> Fraction:
+    """Spare GPUs as a share of those in the job: (installed - job) / job."""
+    return (domains * domain_gpus - job_gpus) / job_gpus
 
 
 @formula

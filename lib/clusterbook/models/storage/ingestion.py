@@ -1,21 +1,9 @@
 """The wait for a dataset: copy it all and then start, or start once a part of it is in place."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from clusterbook.models.quantities import Bytes, BytesPerSecond, Count, Fraction, Number, Seconds
 from clusterbook.record import formula
-
-
-class EarlyStart(NamedTuple):
-    """The parts of the wait of a job that starts before its dataset has arrived. Their sum is the wait."""
-
-    setup: Seconds
-    listing: Seconds
-    lead: Seconds
-    staging: Seconds
-    queue: Seconds
 
 
 @formula
@@ -25,24 +13,25 @@ def metadata_per_byte(lookup: Seconds, object_size: Bytes, streams: Count) -> Nu
 
 
 @formula
-def wait(setup: Seconds, dataset: Bytes, metadata: Number, fetched: Bytes, rate: BytesPerSecond) -> Seconds:
-    """Time until a job starts: set-up + dataset x metadata a byte + fetched / rate. The three do not overlap."""
-    return setup + dataset * metadata + fetched / rate
+def full_copy_wait(
+    setup: Seconds, dataset: Bytes, copy_metadata: Number, jobs_ahead: Number, rate: BytesPerSecond
+) -> Seconds:
+    """Wait for a whole dataset: setup + metadata a byte x dataset + (1 + jobs ahead) x dataset / rate.
 
-
-@formula
-def queued_rate(rate: BytesPerSecond, jobs_ahead: Number) -> BytesPerSecond:
-    """A job's own bytes over the time that they take, when so many equal transfers go first: rate / (1 + ahead)."""
-    return rate / (1 + jobs_ahead)
-
-
-@formula
-def size_from_wait(copy_wait: Seconds, setup: Seconds, metadata: Number, rate: BytesPerSecond) -> Bytes:
-    """The dataset whose full copy takes `copy_wait`: `wait`, solved for the size.
-
-    It is (wait - set-up) / (metadata + 1 / rate), for a wait that is longer than the set-up.
+    The three do not overlap, and each job ahead on the link makes an equal copy first.
     """
-    return (copy_wait - setup) / (metadata + 1 / rate)
+    return setup + copy_metadata * dataset + (1 + jobs_ahead) * dataset / rate
+
+
+@formula
+def size_from_wait(
+    copy_wait: Seconds, setup: Seconds, copy_metadata: Number, jobs_ahead: Number, rate: BytesPerSecond
+) -> Bytes:
+    """The dataset whose full copy takes `copy_wait`: `full_copy_wait`, solved for the size.
+
+    It is (wait - setup) / (metadata a byte + (1 + jobs ahead) / rate), for a wait that is longer than the set-up.
+    """
+    return (copy_wait - setup) / (copy_metadata + (1 + jobs_ahead) / rate)
 
 
 @formula
@@ -55,30 +44,29 @@ def queue_from_wait(copy_wait: Seconds, alone: Seconds, dataset: Bytes, rate: By
 
 
 @formula
-def first_bytes(dataset: Bytes, lead: Bytes, staged: Fraction) -> Bytes:
-    """What must have arrived before the start: the lead or the staged share of the dataset, whichever is more."""
-    return np.minimum(np.maximum(lead, staged * dataset), dataset)
+def first_bytes(dataset: Bytes, read_rate: BytesPerSecond, lead_window: Seconds, staged: Fraction) -> Bytes:
+    """What must arrive before the start: min(max(read rate x lead window, staged share x dataset), dataset)."""
+    return np.minimum(np.maximum(read_rate * lead_window, staged * dataset), dataset)
 
 
 @formula
-def early_start(
-    setup: Seconds, listing: Seconds, lead: Bytes, first: Bytes, rate: BytesPerSecond, jobs_ahead: Number
-) -> EarlyStart:
-    """The wait for the `first` bytes, which include the `lead`: setup + listing + (1 + jobs ahead) x first / rate.
+def early_start_wait(
+    setup: Seconds, dataset: Bytes, list_metadata: Number, jobs_ahead: Number, first: Bytes, rate: BytesPerSecond
+) -> Seconds:
+    """Wait for the `first` bytes: setup + metadata a byte x dataset + (1 + jobs ahead) x first / rate.
 
     Each job ahead on the link moves as many bytes first. Rates are steady, and no measured system checks this.
     """
-    lead = np.minimum(lead, first)
-    return EarlyStart(setup, listing, lead / rate, (first - lead) / rate, jobs_ahead * first / rate)
+    return setup + list_metadata * dataset + (1 + jobs_ahead) * first / rate
 
 
 @formula
-def stall(dataset: Bytes, lead: Bytes, rate: BytesPerSecond, consumption: BytesPerSecond) -> Seconds:
+def first_pass_stall(dataset: Bytes, first: Bytes, rate: BytesPerSecond, read_rate: BytesPerSecond) -> Seconds:
     """Time that the first pass waits for the link, as it cannot end before the last byte arrives.
 
-    With `lead` bytes there at the start, that is (dataset - lead) / rate - dataset / consumption, or none.
+    With the `first` bytes there at the start, that is (dataset - first) / rate - dataset / read rate, or none.
     """
-    return np.maximum((dataset - lead) / rate - dataset / consumption, 0)
+    return np.maximum((dataset - first) / rate - dataset / read_rate, 0)
 
 
 @formula
