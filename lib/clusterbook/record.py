@@ -176,14 +176,18 @@ def remembered(size: int) -> Callable[[Function], Function]:
     def decorate(work: Function) -> Function:
         @lru_cache(size)
         def outcome(model: object, *arguments: Hashable) -> tuple[Any, set[str]]:
-            recorder = replace(ACTIVE.get() or Recorder({}), record=Record(), call=None)
+            recorder = replace(ACTIVE.get() or Recorder({}), record=Record(), call=None, model=model)
+            if model is None:
+                recorder.replacements = {}
             with active(recorder):
                 return work(*arguments), recorder.record.formulas
 
         @wraps(work)
         def recalled(*arguments: Hashable) -> Any:
             recorder = ACTIVE.get() or Recorder({})
-            value, formulas = outcome(recorder.model, *arguments)
+            value, formulas = outcome(None, *arguments)
+            if formulas & recorder.replacements.keys():
+                value, formulas = outcome(recorder.model, *arguments)
             recorder.record.formulas |= formulas
             return value
 

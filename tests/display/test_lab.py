@@ -193,3 +193,19 @@ def test_save_asks_before_it_overwrites(explorer, lab, tmp_path):
     explorer.get_by_role("button", name="Overwrite").click()
     expect(explorer.get_by_text("Saved mine.yaml")).to_be_visible()
     assert (lab.notebooks / "mine.yaml").read_text() == MINE + "  job.gpus: 640\n"
+
+
+def test_a_renamed_copy_prints_its_own_command(lab):
+    copy = nbformat.read(lab.notebooks / "explore.ipynb", 4)
+    source = (
+        "from clusterbook.display.parameters import find_run\nprint('called', find_run('spares', None, {}).address)"
+    )
+    copy.cells = [nbformat.v4.new_code_cell(source)]
+    nbformat.write(copy, lab.notebooks / "spares-Copy1.ipynb")
+    lab.page.wait_for_function("window.jupyterapp?.shell.currentWidget")
+    command(lab.page, "docmanager:open", path="notebooks/spares-Copy1.ipynb")
+    run_all(lab.page, "spares-Copy1.ipynb")
+    expect(lab.page.get_by_text("called spares-Copy1")).to_be_visible()
+    lab.page.evaluate("window.jupyterapp.shell.currentWidget.context.rename('acme.ipynb')")
+    run_all(lab.page, "acme.ipynb")
+    expect(lab.page.get_by_text("called acme")).to_be_visible()

@@ -1,11 +1,14 @@
 """The shipped notebooks are short, use public names alone, and say where each claim is worked out."""
 
 import ast
+import re
 from statistics import median
 
 import nbformat
 import pytest
 
+from clusterbook import Scenario
+from clusterbook.display import Report
 from clusterbook.study.ledger import ledger
 from workbooks import ROOT
 
@@ -34,6 +37,19 @@ def test_imports_are_public(path):
     modules |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     inner = {name for name in modules if name.startswith("clusterbook.") and name.split(".")[1] != "models"}
     assert inner <= {"clusterbook.display"}
+
+
+def test_no_undocumented_method_is_called(path):
+    used = {
+        node.attr for source in python(path) for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Attribute)
+    }
+    documented = set(re.findall(r"\w+", (ROOT / "docs/python.md").read_text()))
+    assert used & {*vars(Scenario), *vars(Report), "entries", "stated"} <= documented
+
+
+def test_an_assertion_says_what_differs(path):
+    nodes = [node for source in python(path) for node in ast.walk(ast.parse(source))]
+    assert [ast.unparse(node) for node in nodes if isinstance(node, ast.Assert) and not node.msg] == []
 
 
 def test_prose_is_not_built_in_python(path):

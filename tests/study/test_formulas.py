@@ -9,6 +9,7 @@ import pytest
 
 from clusterbook import AnswerWarning, InputError, ask, explain, load, sweep, uncertainty, workbook
 from clusterbook.models.failure.spares import with_reserve
+from clusterbook.questions import NAMES, find_question
 from clusterbook.scenario.formulas import all_formulas
 
 S = load("textbook", {"job.gpus": 7100, "spares.slice": 71, "spares.reserve": "2%"})
@@ -115,3 +116,13 @@ def test_a_function_of_a_scenario_is_a_question():
     assert sweep(lambda s: ask("spares", s).availability, s, {"job.gpus": [71]}).availability.units == "fraction"
     with pytest.raises(InputError, match="one number"):
         sweep(lambda s: np.zeros(3), s, {"job.gpus": [71]})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("question", NAMES)
+def test_every_question_is_explained_down_to_the_inputs_that_it_reads(question):
+    s = load("small-cluster", {"simulation.runs": 2, "power.duration": "5 min"})
+    found = explain(question, s)
+    assert found.inputs == find_question(question).inputs(s)
+    text = str(found)
+    assert [key for key in found.inputs if f"{key} = " not in text] == []

@@ -21,6 +21,8 @@ RENAMED = {  # results as stored ledgers may name them
     "cluster.rack_power": "all_racks_power",
     "site.site_power": "busy_site_power",
     "sparing.stranded": "stranded_domains",
+    "waveform.peak_power": "grid_peak_power",
+    "rl.step": "update_time",
 }
 
 

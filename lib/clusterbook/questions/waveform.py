@@ -34,7 +34,7 @@ LIMITS = {  # a utility's: the result that each holds down, and its key
 }
 RESULTS = {
     "site_mean_power": Result("W", "mean draw from the grid", evidence="measured"),
-    "peak_power": Result("W", "highest draw from the grid"),
+    "grid_peak_power": Result("W", "highest draw from the grid"),
     "swing": Result(
         "fraction", "fall from the 99th to the 1st percentile, over the 99th", better="lower", evidence="measured"
     ),
@@ -124,7 +124,7 @@ def measure(s: Scenario, run: xr.Dataset) -> Answer:
     charge = np.sum([run[store].values for store in STORES], axis=0)
     found = {
         "site_mean_power": grid.mean(),
-        "peak_power": grid.max(),
+        "grid_peak_power": grid.max(),
         "swing": traces.usual_swing(grid),
         "swing_power": traces.largest_swing(grid, max(round(s["power.swing_window"] / dt), 1)),
         "ramp": traces.fastest_ramp(grid, dt),
