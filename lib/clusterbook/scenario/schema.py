@@ -79,6 +79,8 @@ class Key(BaseModel):
     show: str | None = None
     catalog: str | None = None
     needs: list[str] = []
+    observed: bool = False  # a measurement, which a what-if leaves with the inputs that it was made under
+    works_back: list[str] = []  # the keys that are worked back from that measurement while they are auto
     example: str = ""  # of an item of a list of text, whose form its unit does not show
 
     @property

@@ -45,8 +45,9 @@ site.host_upgrade:
 
 site.pod_upgrade:
   label: p90 upgrade time of a pod that waits for every host
-  help: Time within which nine pods in ten finish if each waits for its slowest host. It sets the tail of host times.
+  help: Time within which nine pods in ten finish if each waits for its slowest host. It sets the tail of host times, in the scenario that states it.
   unit: s
+  observed: true
   above: 0 s
   default: {value: 7 h, range: [3 h, 12 h], origin: measured, source: PROM}
 

@@ -2,7 +2,7 @@
 
 storage.dataset:
   label: dataset size
-  help: Size of the job's dataset. auto is the size whose full copy takes storage.ingest_before.
+  help: Size of the job's dataset. auto is the size whose full copy takes storage.ingest_before, in the scenario that states that wait.
   unit: B
   above: 0 B
   words: [auto]
@@ -10,8 +10,10 @@ storage.dataset:
 
 storage.ingest_before:
   label: wait for a full copy
-  help: An observed wait for a whole snapshot to be copied. Used only while storage.dataset or storage.ingest_queue is auto.
+  help: An observed wait for a whole snapshot to be copied. Used only while storage.dataset or storage.ingest_queue is auto. To work those back on another link, state this again beside it.
   unit: s
+  observed: true
+  works_back: [storage.dataset, storage.ingest_queue]
   above: 0 s
   default: {value: 24 h, range: [2 h, 100 h], origin: assumed, why: copies between regions take hours to days}
 
