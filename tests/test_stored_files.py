@@ -1,13 +1,19 @@
 """What users stored with format 1 opens whole."""
 
+import io
 import json
+import subprocess
+import tarfile
 from pathlib import Path
 
+import pytest
 import xarray as xr
 
-from clusterbook import ask, load
+from clusterbook import ask, judge, load
 from clusterbook.questions import RENAMED, find_question
 from clusterbook.scenario import schema, shipped
+from clusterbook.study.ledger import ledger, sources
+from workbooks import ROOT
 
 STORED = Path(__file__).parent / "fixtures/format-1"
 RECORD = json.loads((STORED / "spares.json").read_text())
@@ -52,3 +58,29 @@ def test_released_keys_and_results_keep_their_units():
 
 def test_released_scenarios_are_still_shipped():
     assert set(NAMES["scenarios"]) <= shipped().keys()
+
+
+@pytest.fixture(params=["4ac1e99", "9ad4b89"])
+def stored_workbook(request, empty_folder):
+    """The params and results of a release, as `clusterbook new` and `build` left them with its users."""
+    command = ["git", "archive", request.param, "params", "reports"]
+    archive = subprocess.run(command, cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        pytest.skip("this copy has no git history")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(empty_folder, filter="data")
+    return empty_folder
+
+
+@pytest.mark.slow
+def test_a_stored_workbook_opens_whole(stored_workbook):
+    for path in (stored_workbook / "params").glob("*.yaml"):
+        if path.stem not in ("claims", "sources"):
+            assert ask("cluster", load(path)).time_to_train > 0, path.name
+    judged = json.loads((stored_workbook / "reports/claims.json").read_text())["claims"]
+    assert ledger().keys() == {claim["id"] for claim in judged}
+    assert {claim.source for claim in ledger().values()} <= sources().keys()
+    assert judge("spare-overhead").verdict == "consistent"
+    for path in (stored_workbook / "reports").glob("*.json"):
+        origins = json.loads(path.read_text()).get("origins", {})
+        load(None, {key: origin["text"] for key, origin in origins.items() if origin["text"]})
