@@ -21,4 +21,5 @@ def fabric(s: Scenario, gpus_in_building: Count | None = None) -> Fabric:
         algorithm=s["collective.algorithm"],
         in_switch=s["collective.in_switch"],
         mesh_links=s["hardware.domain_gpus"] - 1 if s["hardware.mesh"] else 0,
+        channel=s["collective.channel_bandwidth"],
     )

@@ -51,6 +51,7 @@ def transformer(s: Scenario) -> Transformer:
         window=s["model.window"],
         window_share=s["model.window_share"],
         other_weights=s["model.other_weights"],
+        expert_nodes=s["model.expert_nodes"],
     )
 
 
@@ -64,6 +65,7 @@ def training_job(s: Scenario) -> Workload:
         fused_attention=s["job.fused_attention"],
         gradient_bytes=s["job.gradient_bytes"],
         schedule=s["job.schedule"],
+        activation_share=s["job.activation_share"],
     )
 
 

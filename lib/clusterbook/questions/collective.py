@@ -6,7 +6,7 @@ from clusterbook.cluster.fabric import fabric
 from clusterbook.cluster.links import doubt_carrier
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.sizing import buildings
-from clusterbook.models.fabric.collectives import SERVER_GPUS, Group, bus_factor, collective_time
+from clusterbook.models.fabric.collectives import Group, bus_factor, collective_time
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
@@ -35,6 +35,4 @@ def answer(s: Scenario) -> Answer:
     doubt_carrier(s, span > 1)
     s.doubt(span > 1, "No measurement checks an operation between buildings.")
     s.doubt(gpus > MOST_CHECKED, f"No measurement checks an operation on more than {MOST_CHECKED:,} GPUs.")
-    between_racks = (operation == "alltoall") & (per_domain > SERVER_GPUS) & (gpus > per_domain)
-    s.doubt(between_racks, "The one measured all-to-all between NVL72 racks took four times as long as predicted.")
     return {"time": time, "bus_bandwidth": bus_bandwidth, "buildings": span}

@@ -15,6 +15,7 @@ values:
   model.shared_experts: {value: 1, origin: published, source: DS}
   model.expert_ffn: {value: 2048, origin: published, source: DS}
   model.dense_layers: {value: 3, origin: published, source: DS}
+  model.expert_nodes: {value: 4, origin: published, source: DS, why: 4 of its 8 groups of experts}
   model.tied_embeddings: {value: false, origin: published, source: DS}
   model.window: {value: unlimited, origin: published, source: DS}
   model.other_weights: {value: 0, origin: published, source: DS}

@@ -15,6 +15,7 @@ values:
   model.shared_experts: {value: 1, range: [0, 2], origin: assumed, why: none or one is usual}
   model.expert_ffn: {value: 8192, range: [4096, 16384], origin: assumed, why: about 1T to 4T parameters in all}
   model.dense_layers: {value: 0, range: [0, 3], origin: assumed, why: DeepSeek-V3 has three}
+  model.expert_nodes: {value: unlimited, origin: assumed, why: most routers choose among all the experts}
   model.tied_embeddings: {value: false, origin: assumed, why: as in most recent models}
   model.window: {value: unlimited, origin: assumed, why: as in most recent models}
   model.other_weights: {value: 0, origin: assumed, why: as in most recent models}

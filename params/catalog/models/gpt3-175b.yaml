@@ -15,6 +15,7 @@ values:
   model.shared_experts: {value: 0, origin: published, source: RECOMP}
   model.expert_ffn: {value: auto, origin: assumed, why: unused in a dense model}
   model.dense_layers: {value: 0, origin: assumed, why: unused in a dense model}
+  model.expert_nodes: {value: unlimited, origin: assumed, why: most routers choose among all the experts}
   model.tied_embeddings: {value: true, origin: published, source: RECOMP}
   model.window: {value: unlimited, origin: published, source: RECOMP}
   model.other_weights: {value: 0, origin: published, source: RECOMP}

@@ -14,6 +14,10 @@ from clusterbook.record import formula
 
 SERVER_GPUS = 8  # the most GPUs of one domain over which NCCL's trees keep their speed
 LONG_CHAIN = 0.5  # share of NVLink left to a tree in a larger domain, where each GPU both sums and passes results on
+# NCCL divides its channels among all the peers that a GPU might send to (graph/paths.cc and enqueue.cc).
+MANY_PEERS = 8  # ranks for each network card of a server, beyond which a peer in another domain has one channel
+LINK_CHANNELS = 16  # that fill a GPU's NVLink
+CHANNEL_LOAD = 2**24  # bytes of a send that each channel takes before more are opened
 
 
 class Fabric(NamedTuple):
@@ -25,6 +29,7 @@ class Fabric(NamedTuple):
     algorithm: str = "auto"
     in_switch: bool = False
     mesh_links: Count = 0  # a GPU's direct links, one to each other GPU of its domain; 0 if a switch joins them
+    channel: BytesPerSecond = np.inf  # what one channel moves over the network; infinite if a send may open them all
 
 
 class Group(NamedTuple):
@@ -71,7 +76,7 @@ def bus_factor(operation: str, gpus: Count) -> Number:
 def collective_time(operation: str, size: Bytes, group: Group, fabric: Fabric) -> Seconds:
     """size x (the largest share of the buffer over its tier's rate) + the sum over tiers of hops x latency.
 
-    The alpha-beta model of Thakur et al. 2005, with a term for each tier. It is checked from 1 GiB up.
+    The alpha-beta model of Thakur et al. 2005, with a term for each tier. It is checked from 32 MiB up.
     """
     if np.any(fabric.mesh_links):
         peers = 1 if operation == "sendrecv" else np.maximum(group.per_domain - 1, 1)
@@ -100,6 +105,25 @@ def collective_time(operation: str, size: Bytes, group: Group, fabric: Fabric) -
     return np.where(small, _time(size, hierarchy, fabric), np.minimum(ring, tree))
 
 
+@formula
+def network_send_rate(group: Group, fabric: Fabric, domains_sent_to: Count) -> BytesPerSecond:
+    """What a GPU's direct sends achieve between domains: the link, or in a large group one channel to each domain."""
+    is_large = group.gpus > MANY_PEERS * np.minimum(group.per_domain, SERVER_GPUS)
+    return np.where(is_large, np.minimum(fabric.network, domains_sent_to * fabric.channel), fabric.network)
+
+
+@formula
+def nvlink_send_rate(size: Bytes, group: Group, fabric: Fabric) -> BytesPerSecond:
+    """What one send achieves in a switched domain: the link x channels / 16.
+
+    It starts with 32 channels over the group's GPUs, and gains one for each 16 MiB. So a send of 64 MiB takes as long
+    as one of 256 MiB. A group that spans domains opens all its channels at once.
+    """
+    channels = np.maximum(size / CHANNEL_LOAD, np.maximum(2 * LINK_CHANNELS / group.gpus, 1))
+    is_limited = (group.gpus <= group.per_domain) & (fabric.mesh_links == 0) & np.isfinite(fabric.channel)
+    return fabric.nvlink * np.where(is_limited, np.minimum(channels / LINK_CHANNELS, 1), 1)
+
+
 def _time(size: Bytes, tiers: list[_Tier], fabric: Fabric) -> Seconds:
     slowest = reduce(np.maximum, (tier.share / tier.rate for tier in tiers))
     waiting = sum(tier.hops * delay for tier, delay in zip(tiers, fabric.latency, strict=True))
@@ -125,10 +149,11 @@ def _to_next_rank(size: Bytes, group: Group, fabric: Fabric) -> list[_Tier]:
     """One GPU in each domain, and one in each building, sends out of it. The first window waits for no reply."""
     in_domain, in_building, between = group.tiers_used
     waiting = np.maximum(size / fabric.window - 1, 0) * 2 * fabric.latency[2]
-    sending = size / np.minimum(fabric.network, group.per_building * fabric.uplink)
+    network = network_send_rate(group, fabric, domains_sent_to=1)
+    sending = size / np.minimum(network, group.per_building * fabric.uplink)
     return [
-        _Tier(in_domain, fabric.nvlink, in_domain),
-        _Tier(in_building, fabric.network, in_building),
+        _Tier(in_domain, nvlink_send_rate(size, group, fabric), in_domain),
+        _Tier(in_building, network, in_building),
         _Tier(between, size / np.maximum(waiting, sending), between),
     ]
 
@@ -137,9 +162,10 @@ def _to_every_peer(group: Group, fabric: Fabric) -> list[_Tier]:
     """An equal part goes straight to each peer. What leaves a building has also left a domain."""
     gpus, per_domain, per_building = group
     in_domain, in_building, between = group.tiers_used
+    network = network_send_rate(group, fabric, domains_sent_to=np.maximum(group.domains - 1, 1))
     return [
         _Tier((per_domain - 1) / gpus, fabric.nvlink, in_domain),
-        _Tier((gpus - per_domain) / gpus, fabric.network, in_building),
+        _Tier((gpus - per_domain) / gpus, network, in_building),
         _Tier((gpus - per_building) / gpus, _all_senders(fabric), between),
     ]
 

@@ -20,22 +20,33 @@ def slowest_stage(layers: Count, layer: Seconds, head: Seconds) -> Seconds:
 
 
 @formula
-def filling_time(layout: Layout, layers: Count, layer: Seconds) -> Seconds:
+def filling_time(layout: Layout, layers: Count, layer: Seconds, schedule: str = "overlapped") -> Seconds:
     """Filling and draining: (stages - 1) chunks of layers (Narayanan et al. 2021, section 2.2).
 
-    With fewer microbatches than stages, an interleaved pipeline also waits between its rounds.
+    With fewer microbatches than stages, an interleaved pipeline also waits between its rounds. DualPipe fills from
+    both ends, with the weights' gradients in the gaps: (stages / 2 - 1)(F + 2B - 3W), which is about a third as long.
     """
     chunk = np.minimum(np.ceil(layers / layout.interleave), layers) * layer
     if_few = (layout.pipeline - layout.microbatches) * layout.interleave + layout.microbatches - 1
-    return np.maximum(layout.pipeline - 1, if_few) * chunk
+    return np.maximum(_chunks_to_fill(layout, schedule), if_few * (layout.microbatches < layout.pipeline)) * chunk
 
 
 @formula
-def least_filling(layout: Layout, layers: Count, layer: Seconds, most_chunks: Count) -> Seconds:
-    """A floor under `filling_time` for every interleave up to `most_chunks`."""
+def least_filling(
+    layout: Layout, layers: Count, layer: Seconds, most_chunks: Count, schedule: str = "dualpipe"
+) -> Seconds:
+    """A floor under `filling_time` for every interleave up to `most_chunks`. DualPipe's holds for any schedule."""
     smallest_chunk = np.minimum(np.ceil(layers / most_chunks), layers)
     busy_stages = np.minimum(layout.microbatches, layout.pipeline)
-    return ((layout.pipeline - busy_stages) * layers + (busy_stages - 1) * smallest_chunk) * layer
+    if_few = (layout.pipeline - busy_stages) * layers + (busy_stages - 1) * smallest_chunk
+    return np.where(busy_stages < layout.pipeline, if_few, _chunks_to_fill(layout, schedule) * smallest_chunk) * layer
+
+
+def _chunks_to_fill(layout: Layout, schedule: str) -> Count:
+    """Forward and backward passes of one chunk that a stage waits for, if there are microbatches for all stages."""
+    if schedule == "dualpipe":  # a forward pass F, and the weights' part W of a backward pass B, are a third each
+        return np.maximum(layout.pipeline / 2 - 1, 0) * 2 / 3
+    return layout.pipeline - 1
 
 
 @formula
@@ -44,8 +55,11 @@ def sending_time(job: Workload, layout: Layout, cluster: Cluster, span: Spans, s
 
     Under plain 1F1B a stage cannot go on until a gradient returns, so the two stages beside the slowest link pay its
     round trip, delay and all, for every two microbatches (Chen et al. 2025, CrossPipe). An overlapped schedule keeps
-    enough microbatches in flight to hide the sends behind computation.
+    enough microbatches in flight to hide the sends behind computation. It gives each pair of stages a communicator of
+    its own, so that no send is short of channels.
     """
+    if job.schedule != "1f1b":
+        cluster = cluster._replace(fabric=cluster.fabric._replace(channel=np.inf))
     stream, stages = stream_bytes(job, layout), layout.pipeline
     near = transfer_time(cluster, "sendrecv", stream / layout.tensor, stages, layout.stage_gpus)
     far = transfer_time(cluster, "sendrecv", stream / layout.tensor, stages, layout.stage_gpus, span.pipeline)

@@ -35,7 +35,8 @@ def step_times(job: Workload, layout: Layout, cluster: Cluster) -> dict[str, Sec
     times["pipeline"] = sending_time(job, layout, cluster, span, stage)
     pace = stage + times["pipeline"] / microbatches
     times["data"] = times["data"] + gradient_time(job, layout, cluster, span, pace)
-    times["bubble"] = microbatches * np.maximum(stage - mean_stage, 0) + filling_time(layout, layers, layer)
+    filling = filling_time(layout, layers, layer, job.schedule)
+    times["bubble"] = microbatches * np.maximum(stage - mean_stage, 0) + filling
     times["host"] = times["host"] + cluster.step_overhead
     times["stragglers"] = times["stragglers"] + straggler_share(layout.gpus, cluster.jitter) * microbatches * stage
     return times
@@ -64,7 +65,7 @@ def least_step(job: Workload, layout: Layout, cluster: Cluster, most_chunks: Cou
     bucket = traffic.gradient_bucket(job, layout, cluster, span, buckets=1) / buckets
     gradients = _exposed_buckets(layout, cluster, bucket, buckets, stage + sending / layout.microbatches)
     fixed = optimizer_time(job, layout, cluster.gpu) + cluster.step_overhead
-    return working + least_filling(layout, layers, layer, most_chunks) + sending + gradients + fixed
+    return working + least_filling(layout, layers, layer, most_chunks, job.schedule) + sending + gradients + fixed
 
 
 @formula
@@ -72,16 +73,20 @@ def layer_parts(job: Workload, layout: Layout, cluster: Cluster, span: Spans) ->
     """One microbatch in one layer, forward and backward: its kernels, and the waits that they do not hide.
 
     Tensor traffic hides behind products, and only inside a domain. Experts' traffic hides behind the products that
-    are left, keys and values behind attention, and the next layer's gathers behind the whole of this one.
+    are left, keys and values behind attention, and the next layer's gathers behind the whole of this one. DualPipe
+    pairs each microbatch with another, behind all of whose kernels the experts' traffic runs in the background.
     """
     parts = layer_times(job, layout, cluster.gpu)
-    products = parts["matmul"]
+    products, kernels = parts["matmul"], sum(parts.values())
     summing = traffic.tensor_traffic(job, layout, cluster, span)
     over_nvlink = (layout.tensor <= cluster.domain_gpus) & (span.tensor == 1)
     parts["tensor"] = exposed(summing, products * over_nvlink, cluster.layer_overlap)
     products_left = np.maximum(products - summing * over_nvlink, 0)
     dispatching = traffic.expert_traffic(job, layout, cluster, span)
     parts["expert"] = exposed(dispatching, products_left, DISPATCH_HIDDEN * cluster.layer_overlap)
+    if job.schedule == "dualpipe":
+        paired = exposed(dispatching, kernels - products + products_left, cluster.overlap)
+        parts["expert"] = np.where(layout.microbatches > 1, paired, parts["expert"])
     parts["context"] = exposed(traffic.context_traffic(job, layout, cluster, span), parts["attention"], cluster.overlap)
     parts["stragglers"] = _busiest_experts_wait(job, layout, cluster)
 

@@ -55,8 +55,8 @@ def context_traffic(job: Workload, layout: Layout, cluster: Cluster, span: Spans
 def expert_traffic(job: Workload, layout: Layout, cluster: Cluster, span: Spans) -> Seconds:
     """One layer and microbatch: in each pass, a copy of each token goes to each of its experts and comes back.
 
-    A token's k copies reach D (1 - (1 - 1/D)^k) of D domains. A dispatcher that merges them sends only that many over
-    the network, and fans them out over NVLink (DeepSeek-V3 report, section 3.2.2).
+    A token's k copies reach D (1 - (1 - 1/D)^k) of the D domains that the router lets it go to. A dispatcher that
+    merges them sends only that many over the network, and fans them out over NVLink (DeepSeek-V3 report, 3.2.2).
     """
     model = job.model
     if not np.any(model.experts):
@@ -64,7 +64,8 @@ def expert_traffic(job: Workload, layout: Layout, cluster: Cluster, span: Spans)
     tokens = stream_bytes(job, layout) / layout.tensor
     copies = model.active_experts
     domains = np.maximum(layout.expert / cluster.domain_gpus, 1)
-    reached = domains * (1 - (1 - 1 / domains) ** copies)
+    allowed = np.minimum(domains, model.expert_nodes)
+    reached = allowed * (1 - (1 - 1 / allowed) ** copies)
     sent = copies - cluster.dispatch_merging * (copies - reached)
 
     between_domains = transfer_time(cluster, "alltoall", tokens * sent, layout.expert, buildings=span.expert)

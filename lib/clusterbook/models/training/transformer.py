@@ -27,6 +27,7 @@ class Transformer(NamedTuple):
     window: Count = np.inf  # earlier tokens that a token attends to, in `window_share` of the layers
     window_share: Fraction = 1.0
     other_weights: Count = 0  # such as a vision encoder's: they take memory, but no time
+    expert_nodes: Count = np.inf  # most domains that the router lets one token go to
 
     @property
     def dense_ffn(self) -> Count:

@@ -65,6 +65,14 @@ collective.network_efficiency:
   above: 0
   default: {value: 97%, range: [80%, 98%], origin: fitted, source: NCCLLOGS, why: reductions and gathers in the H100 logs}
 
+collective.channel_bandwidth:
+  label: bandwidth of one channel
+  help: What one channel of NCCL sends over the network. In a large group, send-receive and all-to-all have one to each other domain.
+  unit: B/s
+  above: 0 B/s
+  words: [unlimited]
+  default: {value: 20 GB/s, range: [15 GB/s, 25 GB/s], origin: fitted, source: NCCLLOGS, why: send-receive among 10 and 80 H100}
+
 collective.backbone_efficiency:
   label: backbone efficiency
   help: Share of a building's uplink capacity that traffic to other buildings achieves.

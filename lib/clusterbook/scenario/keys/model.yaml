@@ -108,6 +108,14 @@ model.expert_ffn:
   words: [auto]
   default: {value: auto, origin: assumed, why: unused in a dense model}
 
+model.expert_nodes:
+  label: most nodes that a token is routed to
+  help: Most NVLink domains over which the router spreads one token's experts. A limit saves traffic between them.
+  unit: count
+  min: 1
+  words: [unlimited]
+  default: {value: unlimited, origin: assumed, why: most routers choose among all the experts}
+
 model.dense_layers:
   label: number of dense layers
   help: Layers of a mixture of experts that have a dense feed-forward network instead.

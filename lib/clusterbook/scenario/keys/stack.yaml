@@ -49,9 +49,9 @@ job.jitter:
 
 job.schedule:
   label: pipeline schedule
-  help: overlapped keeps enough microbatches in flight to hide the sends between stages. Plain 1f1b waits for them, and so pays the delay between sites for every microbatch.
+  help: overlapped keeps enough microbatches in flight to hide the sends between stages. Plain 1f1b waits for them, and so pays the delay between sites for every microbatch. dualpipe also hides the experts' traffic behind other microbatches and has a shorter bubble, but holds the weights twice.
   unit: choice
-  choices: [overlapped, 1f1b]
+  choices: [overlapped, 1f1b, dualpipe]
   default: {value: overlapped, origin: assumed, why: a job that spans sites would use a schedule made for it}
 
 job.narrow_efficiency:
@@ -130,6 +130,13 @@ job.dispatch_merging:
   help: Share of a token's copies for experts in one domain that cross the network as one. 0% is a plain all-to-all.
   unit: fraction
   default: {value: 80%, range: [0%, 100%], origin: assumed, source: DS, why: from a plain all-to-all to DeepSeek's dispatcher}
+
+job.activation_share:
+  label: share of activations kept
+  help: Share of a layer's activations that are stored, by software that narrows some and redoes cheap kernels for others.
+  unit: fraction
+  above: 0
+  default: {value: 100%, origin: assumed, why: stock trainers keep them all unless job.recompute says otherwise}
 
 job.memory_reserve:
   label: memory outside the allocator
