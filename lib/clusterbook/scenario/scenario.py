@@ -12,6 +12,7 @@ from clusterbook.errors import InputError
 from clusterbook.record import ACTIVE, Doubt, Recorder, Replacement
 from clusterbook.scenario.formulas import check_replacement
 from clusterbook.scenario.layers import Entries, lay_over, parse_layer
+from clusterbook.scenario.observed import Observed, after_layer, after_sampling, in_defaults
 from clusterbook.scenario.schema import Entry, find_key, schema
 from clusterbook.scenario.units import fmt
 from clusterbook.scenario.view import scenario_html
@@ -30,6 +31,7 @@ class Scenario(Mapping[str, Any]):
     replacements: dict[str, Replacement] = field(default_factory=dict, repr=False)  # of formulas, by name
     report: Recorder | None = field(default=None, repr=False)  # keeps the record of the report that this belongs to
     is_quiet: bool = field(default=False, repr=False)
+    observed: Observed = field(default_factory=in_defaults, repr=False)
 
     def __getitem__(self, key: str) -> Any:
         entry = self.entry(key)
@@ -128,13 +130,29 @@ class Scenario(Mapping[str, Any]):
     def with_values(self, values: Mapping[str, Any] | None, place: str = "values") -> "Scenario":
         """A copy with changes, written as in a scenario file and checked in the same way."""
         layer = parse_layer(values, Path(), place)
-        return replace(self, entries=lay_over(self.entries, layer), stated=self.stated | dict.fromkeys(layer, place))
+        return replace(self.with_layer(layer), stated=self.stated | dict.fromkeys(layer, place))
+
+    def with_layer(self, layer: Entries) -> "Scenario":
+        """A copy with these checked entries on top."""
+        entries = lay_over(self.entries, layer)
+        return replace(self, entries=entries, observed=after_layer(self.observed, layer, entries))
 
     def with_si(self, values: Mapping[str, Any], place: str = "") -> "Scenario":
         """A copy with SI numbers or arrays, which are not checked. With a `place`, they count as the user's own."""
         changes = {find_key(key, self.name).name: Entry(value, place=place) for key, value in values.items()}
         stated = self.stated | dict.fromkeys(changes, place) if place else self.stated
-        return replace(self, entries=self.entries | changes, stated=stated)
+        entries = self.entries | changes
+        return replace(self, entries=entries, stated=stated, observed=after_layer(self.observed, changes, entries))
+
+    def with_samples(self, values: Mapping[str, Any]) -> "Scenario":
+        """`with_si` for draws of what uncertain inputs really are. Unlike a what-if, they move what is worked back."""
+        samples = {key: Entry(value) for key, value in values.items()}
+        observed = after_sampling(self.observed, self.entries, samples)
+        return replace(self, entries=self.entries | samples, observed=observed)
+
+    def as_stated(self, key: str) -> "Scenario":
+        """The scenario as it stood when this observed key was stated, without the what-ifs laid over it since."""
+        return replace(self, entries=self.observed[key])
 
     def plain(self, key: str) -> Any:
         """The value for JSON: a bare SI number, a word, a flag, text or a list."""

@@ -66,7 +66,7 @@ def cache_folder() -> Path:
 
 def _identity(job: Task) -> list[Any]:
     """All that a job is, but for the lines on which its values were written."""
-    entries = job.scenario.entries.values()
+    entries = [entry for each in (job.scenario.entries, *job.scenario.observed.values()) for entry in each.values()]
     values = [pickle.dumps(entry.value) for entry in entries]  # repr would abridge an array
     notes = [vars(entry) | {"value": None, "place": ""} for entry in entries]
     return [job.work.__name__, job.scenario.name, values, notes, job.arguments]
