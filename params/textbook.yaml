@@ -36,7 +36,6 @@ values:
   # A run is its steps and its stops
   job.layout_loss: {value: 0%, origin: assumed, why: the classical model}
   job.software_loss: {value: 0%, origin: assumed, why: the classical model}
-  job.run_error: {value: 0%, origin: assumed, why: the classical model}
 
   cost.storage_node: {value: 0 USD, origin: assumed, why: only drives are priced}
 

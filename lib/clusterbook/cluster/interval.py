@@ -36,29 +36,23 @@ class Interval(NamedTuple):
 
 @derived
 def shortfall(s: Scenario, quantile: Fraction | None = None) -> Number:
-    """`team_shortfall` for the causes that are still unknown. Each of the two holds half of the error's variance."""
+    """`team_shortfall` for the losses that nothing stated or measured has replaced."""
     software_unknown = np.isnan(s["job.logged_speed"]) & (s.entry("job.step_error").origin != "fitted")
     if not np.any(software_unknown):
         return 1.0
     layout_unknown = software_unknown & (np.isnan(s["job.tensor"]) | np.isnan(s["job.pipeline"]))
-    error = (1 + s["job.run_error"]) ** np.sqrt(0.5 * software_unknown + 0.5 * layout_unknown) - 1
-    return team_shortfall(
-        s["job.layout_loss"] * layout_unknown,
-        s["job.software_loss"] * software_unknown,
-        error,
-        s["job.run_quantile"] if quantile is None else quantile,
-    )
+    loss = (1 + s["job.layout_loss"] * layout_unknown) * (1 + s["job.software_loss"] * software_unknown) - 1
+    return team_shortfall(loss, s["job.loss_spread"], s["job.run_quantile"] if quantile is None else quantile)
 
 
 @derived
-def run_interval(s: Scenario, step: Ends, computing: Fraction, shares: Answer) -> Interval:
-    """The errors of the step and the team, joined with the ranges of the inputs that move the time most.
+def run_interval(s: Scenario, step: Ends, shares: Answer) -> Interval:
+    """The errors of the step and the team, joined with the ranges of the inputs behind the `shares` of downtime.
 
-    Sampling draws the same errors and ranges. `computing` is the kernels' share of a step, and `shares` are of goodput.
+    Sampling draws the same errors and ranges. The step's error was measured, so it holds the ranges of its own inputs.
     """
     usual = shortfall(s)
     of_speed = [step, (shortfall(s, ENDS[0]) / usual, shortfall(s, ENDS[1]) / usual)]
-    of_speed.append(_over_range(s, "job.speed", computing * np.isnan(s["job.logged_speed"]), -1))
     of_run = [_over_range(s, "job.logged_speed", 1.0, -1)]
     for key, (losses, power) in DOWNTIME.items():
         of_run.append(_over_range(s, key, sum(shares[name] for name in losses), power))

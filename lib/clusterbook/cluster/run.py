@@ -76,7 +76,7 @@ def training_run(s: Scenario) -> TrainingRun:
         share=installed / site.budget.gpus,
         kept=kept,
         rate=sum(rates),
-        interval=run_interval(s, step_ends, kept["network"] * kept["bubbles"], shares),
+        interval=run_interval(s, step_ends, shares),
         peak=sum(peaks) / len(peaks),
         mean_power=meter_draw(site.budget, busy_gpu),
         fits=np.all(np.broadcast_arrays(*(step["fits"] for on_each in steps for step in on_each)), axis=0),

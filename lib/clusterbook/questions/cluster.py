@@ -37,7 +37,11 @@ RESULTS = {
     "goodput": Result(
         "fraction", "share of wall time that faults, checkpoints and planned stops leave", better="higher"
     ),
-    "mfu": Result("fraction", "model FLOPs over the peak of the active GPUs, while they are up", better="higher"),
+    "mfu": Result(
+        "fraction",
+        "model FLOPs over the peak of the active GPUs, over all the run's time outside stops",
+        better="higher",
+    ),
     "site_power": Result(
         "W", "peak draw at the meter, with spares idle and GPUs limited to fit the ceiling", better="lower"
     ),

@@ -7,9 +7,11 @@ import pandas as pd
 
 from clusterbook import workbook
 from clusterbook.cluster.goodput import site_goodput
+from clusterbook.cluster.interval import run_interval
 from clusterbook.questions import simulate
 from clusterbook.scenario import load
 from clusterbook.scenario.yaml_file import read_yaml
+from clusterbook.validation.real_runs import NO_LOSSES
 
 FAULTS_ALONE = {
     "recovery.manual_share": 0.0,
@@ -48,3 +50,30 @@ def _compare(run: dict[str, Any]) -> dict[str, Any]:
         "rest": str(run["rest"]),
         "source": str(run["source"]),
     }
+
+
+def goodput_by_size() -> pd.DataFrame:
+    """A row for each run of `params/measured/goodputs.csv`, of which only the size is taken: the rest is h100-cluster.
+
+    least, most       the published goodput, which may be a span or a bound
+    predicted         ours
+    left_out, miss    ours with `recovery.automated_from` fitted to the other runs, and its distance from that span
+    low, high         the goodput at the ends of the run's interval, from downtime alone
+    """
+    runs = pd.read_csv(workbook.measured("goodputs.csv"), index_col="run")
+    gpus, least, most = (runs[name].to_numpy() for name in ("gpus", "least", "most"))
+    s = load("h100-cluster").with_si({"job.gpus": gpus})
+    shares = site_goodput(s)
+    interval = run_interval(s.with_si(NO_LOSSES), (1.0, 1.0), shares)
+
+    sizes = np.geomspace(*s.entry("recovery.automated_from").range, 25)
+    tried = site_goodput(s.with_si({"recovery.automated_from": sizes[:, None]}))["goodput"]  # by size, then by run
+    misses = np.abs(tried - np.clip(tried, least, most))
+    best_without = np.argmin(misses.sum(axis=1, keepdims=True) - misses, axis=0), np.arange(len(runs))
+    return runs.assign(
+        predicted=shares["goodput"],
+        left_out=tried[best_without],
+        miss=misses[best_without],
+        low=shares["goodput"] / interval.high,
+        high=shares["goodput"] / interval.low,
+    )

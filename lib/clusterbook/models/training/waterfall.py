@@ -1,9 +1,9 @@
 """From the installed peak FLOP/s to useful training: stages that each pass on a share of what reaches them."""
 
 import numpy as np
+from scipy.special import ndtri
 
 from clusterbook.models.quantities import TINY, Count, Fraction, Number, PerSecond, Seconds
-from clusterbook.models.training.error import error_factor
 from clusterbook.record import formula
 
 SLACK = 1e-9  # keeps a job that ends just where a platform does from being counted on the next
@@ -83,13 +83,13 @@ def weighted_mean(values: list[Number], weights: list[Number]) -> Number:
 
 
 @formula
-def team_shortfall(layout_loss: Fraction, software_loss: Fraction, run_error: Fraction, quantile: Fraction) -> Number:
+def team_shortfall(loss: Fraction, spread: Number, quantile: Fraction) -> Number:
     """A real team's time over that of the predicted steps and stops, at a quantile of all teams.
 
-    It is (1 + layout loss)(1 + software loss) at the median, 1 at 5%, and 1 + run error times the median at 95%.
+    What a team loses is lognormal: 1 + loss x spread^(z / 1.645), with z the normal deviate of the quantile. So it is
+    `loss` at the median and `spread` times that at 95%, and no team gains.
     """
-    usual = (1 + layout_loss) * (1 + software_loss)
-    return usual * error_factor(usual - 1, run_error, quantile)
+    return 1 + loss * spread ** (ndtri(quantile) / ndtri(0.95))
 
 
 @formula

@@ -65,25 +65,26 @@ job.layout_loss:
   help: How much longer a run takes because its team does not use the fastest layout. It is not charged once job.tensor and job.pipeline are stated, or step times or a log are fitted.
   unit: fraction
   max: 1000%
-  default: {value: 8%, origin: fitted, why: the median over published runs that state their layout}
+  default: {value: 12%, origin: fitted, why: the mean over published runs that state their layout}
 
 job.software_loss:
   label: time added by production software
   help: How much longer a run takes than its predicted steps and stops, through untuned code, slow spells and the ramp of the batch. It is not charged once step times or a log are fitted.
   unit: fraction
   max: 1000%
-  default: {value: 10%, origin: fitted, why: what the median of 44 published runs leaves unexplained}
+  default: {value: 12%, origin: fitted, why: what the median of 44 published runs leaves unexplained}
 
-job.run_error:
-  label: error of a whole run
-  help: How much longer again one run in twenty takes through its layout and software, apart from the error of the step.
-  unit: fraction
-  max: 1000%
-  default: {value: 60%, origin: fitted, why: the slowest twentieth of the published runs}
+job.loss_spread:
+  label: spread of teams' losses
+  help: How many times the usual loss to layout and software one team in twenty has. One in twenty has as many times less.
+  unit: number
+  min: 1
+  max: 100
+  default: {value: 4.8, origin: fitted, why: the published runs that took longer than predicted}
 
 job.run_quantile:
   label: team's rank in layout and software
-  help: Where this team lies among others. At 5% it loses nothing to its layout and software, 50% is the usual loss, and 95% adds job.run_error. Its range carries that spread into every uncertainty.
+  help: Where this team lies among others. At 50% it has the usual loss to its layout and software, and at 95% job.loss_spread times that. Its range carries that spread into every uncertainty.
   unit: fraction
   above: 0
   below: 100%

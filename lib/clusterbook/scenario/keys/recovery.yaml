@@ -127,7 +127,7 @@ recovery.manual_wait:
   label: wait for a person
   help: Mean time until someone notices and mends such a stop, nights and weekends included. The recovery follows.
   unit: s
-  default: {value: 4 h, range: [30 min, 12 h], origin: assumed, source: BLOOM, why: from a staffed desk to BLOOM's hangs of 6 and 18 h}
+  default: {value: 4 h, range: [30 min, 18 h], origin: assumed, source: BLOOM, why: from a staffed desk to BLOOM's hangs of 6 and 18 h}
 
 recovery.divergence_interval:
   label: time between divergences
