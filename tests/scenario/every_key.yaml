@@ -64,3 +64,5 @@ job.stopped_so_far: {given: {job.tokens_done: 1T}, try: 50%}
 recovery.shrink_gpus: {given: {recovery.shortage: shrink, spares.reserve: 0%}, try: 4096}
 fabric.campus_reach: {given: {fabric.distance: 500 km, collective.buildings: 2}, try: 1000 km}
 fabric.carrier_link: {given: {fabric.distance: 500 km, collective.buildings: 2}}
+model.expert_nodes: {given: {model.name: deepseek-v3, hardware.platform: h100, spares.slice: auto, job.expert: 64}, try: 2}
+collective.channel_bandwidth: {given: {collective.operation: sendrecv}}

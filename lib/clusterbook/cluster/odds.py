@@ -16,7 +16,7 @@ from clusterbook.scenario.recording import recorded
 
 DRAWS = 256
 DECIDED = ("job.tokens", "job.gpus", "spares.slice", "spares.reserve")  # the task and the order, whatever their ranges
-WEIGHTIEST = ("job.run_quantile", "job.step_quantile", "job.speed")  # they take the cube's most even dimensions
+WEIGHTIEST = ("job.run_quantile", "job.step_quantile")  # they take the cube's most even dimensions
 LAYOUT = ("job.tensor", "job.context", "job.pipeline", "job.expert", "job.interleave")
 SHORTEST, FOREVER = 1e-20, 1e15  # s
 
@@ -70,6 +70,8 @@ def _centred(times: np.ndarray, central: Answer) -> np.ndarray:
 def _draws(s: Scenario, read: set[str]) -> Samples:
     """Draws of the inputs that are in doubt. A stated layout was made for one model and sequence, so it fixes those."""
     keys = [key for key in s if key in read and key not in DECIDED]
+    if "job.speed" in keys and "job.speed" not in s.stated:  # the measured error of the step holds our range for it
+        keys.remove("job.speed")
     if not all(s.is_auto(key) for key in LAYOUT):
         keys = [key for key in keys if key != "job.sequence" and not key.startswith("model.")]
     ranges = ranges_among(sorted(keys, key=lambda key: key not in WEIGHTIEST), s)

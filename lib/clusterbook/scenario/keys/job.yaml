@@ -80,7 +80,7 @@ job.loss_spread:
   unit: number
   min: 1
   max: 100
-  default: {value: 4.8, origin: fitted, why: the published runs that took longer than predicted}
+  default: {value: 4.5, origin: fitted, why: the published runs that took longer than predicted}
 
 job.run_quantile:
   label: team's rank in layout and software
