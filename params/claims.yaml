@@ -12,6 +12,7 @@
   reported: 13%
   tolerance: 0.5%
   premises: [job.gpus, site.jobs, job.mix, spares.slice, spares.reserve, hardware.domain_gpus]
+  settled_by: The number of GPUs that Meta installed for one such job, beside the number that it ran on.
 - id: spare-racks
   report: spares
   by: meta
@@ -62,23 +63,12 @@
   tolerance: 0.5
   premises: [hardware.domain_gpus]
 
-- id: interruption-cut
+- id: interruption-remedies
   report: interruptions
   headline: true
   by: meta
   source: PROM
-  text: Interruptions fell 99% in a year, from nearly 1,000 per 8,000 GPUs a day in mid-2025.
-  question: interruptions
-  result: cut
-  comparator: at least
-  reported: 99%
-  premises: [failures.mtbi, failures.baseline_mtbi]
-  note: The early events may have been counted differently from the later ones.
-- id: interruption-remedies
-  report: interruptions
-  by: meta
-  source: PROM
-  text: Burn-in, retirement, fixes to links and firmware, and masking faults brought that fall of 99% about.
+  text: Interruptions fell 99% in a year, from nearly 1,000 per 8,000 GPUs a day to under 10, through burn-in, retirement, fixes and masking.
   question: interruptions
   result: explained_cut
   comparator: at least
@@ -91,8 +81,21 @@
     failures.fixes: 0
     failures.memory_masked: 0%
     failures.link_masked: 0%
+  reproduced_with: {failures.fixes: 34}
+  settled_by: Meta's interruption rate after each remedy reached the fleet, counted in the same way throughout.
   break_even: failures.fixes
   note: Meta names these remedies and reports the fall. That they are its whole cause is our reading, and their sizes are our assumptions.
+- id: interruption-cut
+  report: interruptions
+  by: meta
+  source: PROM
+  text: Interruptions fell 99% in a year, from nearly 1,000 per 8,000 GPUs a day in mid-2025.
+  question: interruptions
+  result: cut
+  comparator: at least
+  reported: 99%
+  premises: [failures.mtbi, failures.baseline_mtbi]
+  note: The early events may have been counted differently from the later ones.
 - id: interruption-firmware
   report: interruptions
   by: meta
@@ -123,13 +126,14 @@
   reported: 3 h
   premises: [storage.ingest_before, storage.dataset]
   switch: {storage.ingest_staged: 100%}
+  break_even: storage.ingest_staged
   note: A shorter wait meets this claim. Whether the wait is about 3 hours is judged apart. Neither says anything of stalls once the job runs.
 - id: ingestion-longest-value
   report: ingestion
   headline: true
   by: meta
   source: BF
-  text: The longest wait fell from 89 hours to about 3.
+  text: The longest wait for data before a job starts fell from 89 hours to about 3.
   question: ingestion
   result: after
   comparator: about
@@ -139,6 +143,8 @@
   premises: [storage.ingest_before, storage.dataset]
   switch: {storage.ingest_staged: 100%}
   break_even: storage.ingest_staged
+  reproduced_with: {storage.ingest_staged: 4%, storage.ingest_setup: 5 min}
+  settled_by: A log of what crossed the link between regions during one long wait.
 - id: ingestion-mean
   report: ingestion
   by: meta
@@ -151,6 +157,7 @@
   premises: [storage.dataset]
   given: {storage.ingest_before: 150 min}
   switch: {storage.ingest_staged: 100%}
+  break_even: storage.ingest_staged
 - id: ingestion-mean-value
   report: ingestion
   by: meta
@@ -166,6 +173,8 @@
   given: {storage.ingest_before: 150 min}
   switch: {storage.ingest_staged: 100%}
   break_even: storage.ingest_staged
+  reproduced_with: {storage.ingest_staged: 4%, storage.ingest_setup: 5 min}
+  settled_by: A log of what crossed the link between regions during one long wait.
 - id: prefetch-lead
   report: ingestion
   by: meta
@@ -508,9 +517,8 @@
   premises: [job.gpus]
   given:
     fabric.distance: {value: 1500 km, range: [1100 km, 2200 km], origin: assumed, why: the sites are about 1100 km apart and fibre routes are up to twice as long}
-    fabric.oversubscription: {value: 20, range: [4.5, 100], origin: assumed, why: unpublished; from that of a campus to a few long-haul cables}
   break_even: collective.window
-  note: The slowdown is that of distance alone, against the same links with no length.
+  note: The slowdown is that of the distance and of a link that a carrier sells, against the same buildings side by side.
 
 - id: metadata-legacy
   report: read-path

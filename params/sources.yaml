@@ -195,3 +195,14 @@ CROSSPIPE:
 OCI:
   title: "Oracle, GPU quickstarts: nccl-tests on GB300, B300 and MI355X"
   url: https://github.com/oracle-quickstart/oci-gpu-quickstarts
+STREAMING:
+  title: "Douillard et al., Streaming DiLoCo with overlapping communication"
+  url: https://arxiv.org/abs/2501.18512
+DILOCOLAWS:
+  title: "Charles et al., Scaling Laws for DiLoCo"
+  url: https://arxiv.org/abs/2503.09799
+  second_hand: true
+INTELLECT:
+  title: "INTELLECT-1 technical report"
+  url: https://arxiv.org/abs/2412.01152
+  second_hand: true

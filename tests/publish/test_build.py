@@ -10,7 +10,7 @@ import xarray as xr
 
 from clusterbook.publish.notebooks import report_notebooks
 from clusterbook.study.ledger import ledger
-from clusterbook.study.verdicts import VERDICTS
+from clusterbook.study.judgement import VERDICTS
 from workbooks import ROOT
 
 pytestmark = pytest.mark.xdist_group("build")

@@ -222,6 +222,6 @@ def test_a_frame_with_levels_has_one_heading_for_each_value():
 
 
 def test_figures_with_the_same_axes_save_under_their_titles():
-    figures = [shown(part("figure", title, "alt", "draw-against-time", "", "", "")) for title in ("A day", "A step")]
+    figures = [shown(part("figure", title, "alt", "draw-against-time", "", "", "AAAA")) for title in ("A day", "A step")]
     names = [link["download"] for link in parsed(*figures).select("a[download]")]
     assert names == ["a-day.svg", "a-day.csv", "a-step.svg", "a-step.csv"]

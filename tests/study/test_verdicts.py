@@ -46,7 +46,8 @@ def test_a_tenth_of_the_samples_divides_plausible_from_unlikely(hours, verdict):
         None,
     )
     assert judgement.reason.startswith("It holds")
-    assert "if the GPU time between interruptions is at least" in judgement.reason
+    assert "the GPU time between interruptions is at least" in judgement.condition
+    assert "the rest unchanged" in judgement.condition
 
 
 def test_changing_a_premise_compares_and_does_not_judge():

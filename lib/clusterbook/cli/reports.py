@@ -13,14 +13,15 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from clusterbook import workbook
-from clusterbook.cli.common import Cases, Scheduler, Set, Workers, changes, exit_code, printed_warnings, warn
+from clusterbook.cli.common import Cases, Scheduler, Set, With, Workers, changes, exit_code, printed_warnings, warn
 from clusterbook.errors import InputError, RunError
 from clusterbook.publish.notebooks import Notebook, find_notebook, report_notebooks
 from clusterbook.publish.orders import Order, cases_on, new_case, own_case, require_parameters_cell
 from clusterbook.questions import NAMES, find_question
-from clusterbook.scenario import Scenario
+from clusterbook.scenario import Scenario, load
 from clusterbook.scenario.caveats import doubts_about_inputs, unread_inputs
 from clusterbook.scenario.loading import DEFAULT
+from clusterbook.scenario.stated import joined
 from clusterbook.study.batch import Pool
 from clusterbook.study.cases import Case
 
@@ -67,7 +68,7 @@ def build(
     traces = None if scheduler else stamps.traces  # what a worker on another machine read cannot be checked here
     built = _publish([order for order in orders if order not in kept], Pool(workers, scheduler), timeout, traces)
     outcomes = {order: (kept | built)[order] for order in orders}
-    write_index(folder, given.name if given else DEFAULT, _with_each_claim_once(outcomes))
+    write_index(folder, given.name if given else load().name, _with_each_claim_once(outcomes))
     stamps.save(orders)
     _finish(folder / "index.html", outcomes, given)
 
@@ -83,6 +84,7 @@ def report(
             help="Names or .yaml files. Without one, the notebook's own stands. my-run also takes logs.",
         ),
     ] = None,
+    with_: With = None,
     set_: Set = None,
     cases: Cases = None,
     out: Out = None,
@@ -91,19 +93,21 @@ def report(
     scheduler: Scheduler = None,
 ) -> None:
     """Build one report. On several scenarios, or on --cases, write a folder each and an index that compares them."""
-    scenarios, values = scenarios or [], changes(set_)
+    scenarios, with_, values = scenarios or [], with_ or [], changes(set_)
     if Path(name).stem == "my-run" and (logs := [each for each in scenarios if _is_log(each)]):
         scenarios, values = [each for each in scenarios if each not in logs], values | {"job.logs": logs}
     if cases and len(scenarios) > 1:
         raise InputError("--cases takes one base scenario. Name others in the table's scenario column.")
     notebook = find_notebook(name)
-    if scenarios or values or cases:
+    if scenarios or with_ or values or cases:
         require_parameters_cell(notebook)
-    table = [new_case(base, values) for base in scenarios] or [own_case(notebook, values, timeout)]
+    table = [new_case(joined(base, with_), values) for base in scenarios] or [
+        own_case(notebook, values, timeout, with_)
+    ]
     base = table[0]
     if cases:
         with printed_warnings():
-            table = cases_on(base, cases, values)
+            table = cases_on(base, cases, values, with_)
     if len(table) > MAX_REPORTS:
         raise InputError(f"{len(table):,} cases are past the limit of {MAX_REPORTS:,} reports. Use calc for more.")
     for index, case in enumerate(table):
@@ -116,7 +120,9 @@ def report(
 
     several = bool(cases) or len(table) > 1
     label = f"{notebook.name}-{cases.stem if cases else 'compared'}" if several else base.name
-    folder = _usable(out or _runs(label, base.values, scenarios if len(scenarios) > 1 else None))
+    folder = _usable(
+        out or _runs(label, base.values, [*scenarios, *with_] if len(scenarios) > 1 or (several and with_) else None)
+    )
     folders = [folder / each for each in _folder_names(table)] if several else [folder]
     orders = [Order(notebook, case, each) for case, each in zip(table, folders, strict=True)]
     _refuse_to_replace_notebooks(orders)

@@ -10,21 +10,21 @@ from pathlib import Path
 from typing import Any
 
 import xarray as xr
-from IPython.display import HTML, display, update_display
+from IPython.display import HTML, Markdown, display, update_display
 
 from clusterbook.cluster.jobs import active_gpus, job_count
 from clusterbook.display import stale
 from clusterbook.display.parameters import find_run, refuse_other_parameters
-from clusterbook.display.text import code, join, literal, plural, say
-from clusterbook.errors import InputError
-from clusterbook.pages import part
+from clusterbook.display.text import code, join, literal, plural
+from clusterbook.errors import InputError, suggest
+from clusterbook.pages import PART, part
 from clusterbook.questions import FORMAT, find_question
 from clusterbook.record import Recorder
 from clusterbook.scenario import Scenario, schema
 from clusterbook.scenario.caveats import doubts_about_inputs, unused
-from clusterbook.scenario.layers import is_path
+from clusterbook.scenario.layers import Extends, is_path
 from clusterbook.study.judgement import Judgement
-from clusterbook.study.ledger import ledger, sources
+from clusterbook.study.ledger import claims_of, sources
 from clusterbook.study.records import REPORT_TYPE, describe_inputs, netcdf_bytes, records
 from clusterbook.study.verdicts import judge
 
@@ -37,19 +37,20 @@ class Report:
     It judges the claims that the ledger gives to `name`, so that a copy keeps them, and those given to its own file.
     """
 
-    def __init__(self, name: str, extends: str | None, values: Mapping[str, Any] | None) -> None:
-        self._run = find_run(name, extends, values)
+    def __init__(self, name: str, extends: Extends, values: Mapping[str, Any] | None) -> None:
+        with stale.loading(values):
+            self._run = find_run(name, extends, values)
         self.name = self._run.name
         recorder = Recorder(self._run.scenario.entries)
         self._record = recorder.record
-        self._own_claims = [claim for claim in ledger().values() if claim.report in (name, self.name)]
+        self._own_claims = claims_of(name, self.name)
         self._claims: dict[str, Judgement] | None = None
         self.scenario = replace(self._run.scenario, report=recorder)
         self._sources = sources()
         self._cited = {claim.source for claim in self._own_claims}
         self._lead = ""
         self._caveats_id = ""  # of the output that holds them
-        stale.scenario_loaded()
+        self._shown: set[str] = set()  # the claims whose cards were shown
 
     @property
     def claims(self) -> dict[str, Judgement]:
@@ -71,13 +72,21 @@ class Report:
     def lead(self, markdown: str) -> None:
         """Show the answer in a sentence or two. A cell that starts with `%%say report.lead` calls this."""
         self._lead = re.sub(r"(?<!\n)\n(?![\n-])", " ", markdown)  # the lines of a paragraph, joined
-        say("> " + self._lead.replace("\n", "\n> "))
+        stale.refuse_if_stale()
+        display(Markdown("> " + self._lead.replace("\n", "\n> ")), metadata={PART: "lead"})
         self._caveats_id = display({"text/html": ""}, raw=True, display_id=True).display_id  # `finish` fills this in
 
-    def verdicts(self, job: str = "") -> None:
-        """Show the verdict on each claim. `job` says what was modelled, if that is not the scenario's jobs."""
+    def verdicts(self, job: str = "", only: Collection[str] = ()) -> None:
+        """Show the scenario and the headline's card, or every card if there is no headline.
+
+        With `only`, show just the cards of these claims. `job` says what was modelled, if not the scenario's jobs.
+        """
+        if only:
+            display(HTML(part("cards", self._cards([only] if isinstance(only, str) else only), self._sources)))
+            return
+        opening = [claim.id for claim in self._own_claims if claim.headline] or self.claims
         facts = f"{job or self._jobs()} on {self.scenario.text('hardware.platform')}"
-        display(HTML(part("verdicts", self._title(), facts, self._claim_records(), self._sources)))
+        display(HTML(part("verdicts", self._title(), facts, self._cards(opening), self._sources)))
 
     def inputs(self, *names: str) -> None:
         """Show, with their origins, these keys and all that these questions read."""
@@ -98,7 +107,7 @@ class Report:
         return code(shlex.join(["clusterbook", *words, *self._run.arguments]))
 
     def finish(self, results: xr.Dataset, **experiments: xr.Dataset | xr.DataArray) -> None:
-        """Show the sources and the command that reruns this, and hand the results to the publisher.
+        """Show any cards that are left, the sources and the command to rerun, and hand the results to the publisher.
 
         `results` holds scalars. Each experiment becomes a group of the NetCDF file.
         """
@@ -130,7 +139,9 @@ class Report:
         }
         stored = netcdf_bytes(results.assign_attrs(scenario=self._title()), record["inputs"], experiments)
         carried = {"json": json.dumps(record, allow_nan=False), "netcdf": b64encode(stored).decode()}
-        display({"text/html": part("closing", cited, command), REPORT_TYPE: carried}, raw=True)
+        others = self._cards([name for name in self.claims if name not in self._shown])
+        closing = part("closing", others, self._sources, cited, command)
+        display({"text/html": closing, REPORT_TYPE: carried}, raw=True, metadata={PART: "closing"})
 
     def _jobs(self) -> str:
         scenario = self._run.scenario  # not the recorded one: to name the jobs is not to use them
@@ -142,6 +153,13 @@ class Report:
 
     def _claim_records(self) -> list[dict[str, Any]]:
         return [judgement.record() | {"report": self.name} for judgement in self.claims.values()]
+
+    def _cards(self, names: Collection[str]) -> list[dict[str, Any]]:
+        for name in names:
+            if name not in self.claims:
+                raise InputError(f"{name[:60]!r} is not a claim of this report. {suggest(name, self.claims)}")
+        self._shown.update(names)
+        return [self.claims[name].record() for name in names]
 
     def _unread(self) -> list[str]:
         """Sentences on the stated values that nothing read. A page is passed on, so they name no folder."""

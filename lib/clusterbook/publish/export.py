@@ -13,7 +13,7 @@ from nbformat import NotebookNode, v4
 from traitlets.config import Config
 
 from clusterbook import workbook
-from clusterbook.pages import FOLDER, part
+from clusterbook.pages import FOLDER, PART, part
 from clusterbook.publish import references
 from clusterbook.publish.asked import Asked
 from clusterbook.publish.layout import add_contents, lay_out, whole_page
@@ -61,7 +61,7 @@ def _for_reading(executed: NotebookNode) -> NotebookNode:
     What is added goes into raw cells, which the template copies as they are.
     """
     cells, asked = [], Asked()
-    for section in _sections(executed):
+    for section in _sections(_with_answer_first(executed.cells)):
         for cell in section:
             claims = [tag.removeprefix("claim:") for tag in _tags(cell) if tag.startswith("claim:")]
             cells += [v4.new_raw_cell(f'<span data-works-out="{escape(claim)}"></span>') for claim in claims]
@@ -73,11 +73,37 @@ def _for_reading(executed: NotebookNode) -> NotebookNode:
     return v4.new_notebook(cells=cells, metadata=executed.metadata)
 
 
-def _sections(executed: NotebookNode) -> list[list[NotebookNode]]:
+def _with_answer_first(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """Lifts the lead, and the rest of its section, above all that the notebook shows or derives before it."""
+    lead = next((number for number, cell in enumerate(cells) if _holds_lead(cell)), 0)
+    top = next((number for number, cell in enumerate(cells[:lead]) if cell.get("outputs") or _opens(cell)), lead)
+    if top == lead:
+        return cells
+    end = next((number for number in range(lead, len(cells)) if _opens(cells[number]) or _closes(cells[number])), None)
+    before, answer, after = cells[top:lead], cells[lead:end], cells[end:] if end else []
+    if _opens(before[-1]) and "\n" not in before[-1].source.strip():  # a bare heading, which would be left empty
+        before.pop()
+    return [*cells[:top], *answer, *before, *after]
+
+
+def _holds_lead(cell: NotebookNode) -> bool:
+    return any(output.get("metadata", {}).get(PART) == "lead" for output in cell.get("outputs", []))
+
+
+def _closes(cell: NotebookNode) -> bool:
+    return any(output.get("metadata", {}).get(PART) == "closing" for output in cell.get("outputs", []))
+
+
+def _opens(cell: NotebookNode) -> bool:
+    """Whether the cell starts a section."""
+    is_prose = cell.cell_type == "markdown" or cell.source.startswith("%%say")
+    return is_prose and bool(SECTION.match(cell.source))
+
+
+def _sections(cells: list[NotebookNode]) -> list[list[NotebookNode]]:
     sections: list[list[NotebookNode]] = [[]]
-    for cell in executed.cells:
-        is_prose = cell.cell_type == "markdown" or cell.source.startswith("%%say")
-        if is_prose and SECTION.match(cell.source):
+    for cell in cells:
+        if _opens(cell):
             sections.append([])
         sections[-1].append(cell)
     return sections

@@ -12,6 +12,7 @@ from typing import Any
 from bs4 import BeautifulSoup
 from markupsafe import Markup
 
+from clusterbook import workbook
 from clusterbook.display.diagrams import draw
 from clusterbook.display.diagrams.claims import claim_figure
 from clusterbook.errors import InputError
@@ -22,22 +23,25 @@ from clusterbook.publish.comparison import write_comparison
 from clusterbook.publish.layout import add_contents, fragment, lay_out, whole_page
 from clusterbook.publish.markdown import prose
 from clusterbook.publish.orders import Order
-from clusterbook.publish.references import link_reports
+from clusterbook.publish.references import link_files, link_reports
+from clusterbook.publish.sanitise import embed_images
 from clusterbook.publish.site import Link, link_pages
 from clusterbook.questions import FORMAT
-from clusterbook.scenario import Scenario, schema
-from clusterbook.study.ledger import CLAIMANTS, sources
+from clusterbook.scenario import Scenario, load, schema
+from clusterbook.scenario.settings import settings
+from clusterbook.study.ledger import GENERAL_PAGE, sources
 
 __all__ = ["write_comparison", "write_index"]
 
 Record = dict[str, Any]
 Outcome = tuple[Order, Record | Exception]
-TITLE = "Do the Prometheus claims hold?"
 HOME = Link("index.html", "All claims and reports")
 WORKING = re.compile(r'<a data-claim="([^"]*)" href="(#[^"]*)">')
 MODEL = re.compile(r'<li id="model-(\w+)">')
 # For a record that an earlier release wrote.
-LATER_FIELDS: Record = {"evidence": "none", "question": None, "result": None, "given": [], "details": []}
+LATER_FIELDS: Record = {"evidence": "none", "given": [], "details": [], "doubts": []} | dict.fromkeys(
+    ["question", "result", "measure", "interval_text", "condition", "reproduced", "settled_by"]
+)
 
 
 def write_index(folder: Path, scenario: str, outcomes: Sequence[Outcome]) -> None:
@@ -82,30 +86,35 @@ def _working(claim: Record, pages: Mapping[str, str]) -> str:
 def _index(
     name: str, scenario: Scenario | InputError, claims: list[Record], titles: Mapping[str, str], failures: list[str]
 ) -> str:
-    claimants = dict.fromkeys([*CLAIMANTS, *(claim["by"] for claim in claims)])
-    by_claimant = {by: [claim for claim in claims if claim["by"] == by] for by in claimants}
+    site = settings()
+    claimants = dict.fromkeys(claim["by"] for claim in claims)
     system, figures = None, {}
     if isinstance(scenario, Scenario):
         with suppress(InputError):  # a report that needs the refused values has failed, and the page says so
             figures = {c["id"]: Markup(claim_figure(c, scenario).svg()) for c in claims if _has_figure(c)}
-            drawn = draw("system", scenario)
-            system = drawn.title, [Markup(panel.svg(titles)) for panel in drawn.panels]
+            if titles.keys() != {GENERAL_PAGE}:  # the picture is a map of the subject reports
+                drawn = draw("system", scenario)
+                system = drawn.title, [Markup(panel.svg(titles)) for panel in drawn.panels]
     body = TEMPLATES.get_template("index.html.j2").render(
-        title=TITLE,
-        scenario=name,
+        title=site.title,
+        introduction=Markup(prose(site.introduction)),
+        more=Markup(prose(site.more)),
+        scenario="" if name == load().name else name,
         system=system,
         claims=claims,
         small_figures=figures,
         titles=titles,
         failures=failures,
-        by_claimant={by: group for by, group in by_claimant.items() if group},
-        unpublished=_unpublished(by_claimant["meta"] + by_claimant["coverage"]),
+        by_claimant={by: [claim for claim in claims if claim["by"] == by] for by in claimants},
+        unpublished=_unpublished(claims),
         sources={key: source for key, source in sources().items() if any(key == c["source"] for c in claims)},
     )
     page = BeautifulSoup(body, "html.parser")
+    embed_images(page, workbook.home() / "params")
     lay_out(page)
+    link_files(page)
     add_contents(page)
-    return whole_page(TITLE, page)
+    return whole_page(site.title, page)
 
 
 def _has_figure(claim: Record) -> bool:

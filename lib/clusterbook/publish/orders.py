@@ -2,7 +2,7 @@
 
 import ast
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,9 @@ from typing import Any
 from clusterbook.errors import InputError
 from clusterbook.publish.notebooks import Notebook, is_parameters
 from clusterbook.scenario import Scenario, load
+from clusterbook.scenario.layers import names_in, read_layers
 from clusterbook.scenario.loading import DEFAULT
-from clusterbook.scenario.stated import DEFAULTS_ALONE, moved, plain_values
+from clusterbook.scenario.stated import joined, moved, plain_values
 from clusterbook.study.cases import Case, read_cases
 
 
@@ -42,28 +43,30 @@ def require_parameters_cell(notebook: Notebook) -> None:
         )
 
 
-def new_case(extends: str, values: dict[str, Any]) -> Case:
+def new_case(extends: str | list[str], values: dict[str, Any]) -> Case:
     """A scenario from the command line, with the values of --set."""
     scenario = load(extends).with_values(values, "--set")
     return Case(scenario.name, extends, values, scenario, {})
 
 
-def own_case(notebook: Notebook, changes: dict[str, Any], timeout: int) -> Case:
-    """The scenario of the notebook's parameters cell, with the values of --set on top."""
+def own_case(notebook: Notebook, changes: dict[str, Any], timeout: int, with_: Sequence[str] = ()) -> Case:
+    """The scenario of the notebook's parameters cell, with the changes of --with and the values of --set on top."""
     if not any(map(is_parameters, notebook.cells)):  # it loads its scenario itself, and is given none
         return replace(new_case(DEFAULT, {}), name=notebook.name)
     place, own = f"{notebook.name}.ipynb, parameters", _own_parameters(notebook, timeout)
-    if own.keys() != {"extends", "values"} or not isinstance(own["extends"], str | None):
+    if own.keys() != {"extends", "values"} or not isinstance(own["extends"], str | list | tuple | None):
         raise InputError(f'{place}: the cell must set two names, as in extends = "h100-cluster" and values = {{}}.')
     extends, values = moved(own["extends"], plain_values(own["values"], place), notebook.folder, os.path.relpath)
     changes = plain_values(changes, "--set")
-    values = {key: value for key, value in values.items() if key not in changes}
+    replaced = {key for layer in read_layers(with_, "--with", as_change=True) for key in layer.entries}
+    values = {key: value for key, value in values.items() if key not in changes and key not in replaced}
+    extends = joined(extends, with_)
     try:
-        base = load(extends or DEFAULTS_ALONE)
+        base = load(extends)
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
     scenario = base.with_values(values | changes, f"{place} and --set" if changes else place)
-    return Case(scenario.name, extends or DEFAULTS_ALONE, values | changes, scenario, {})
+    return Case(scenario.name, extends, values | changes, scenario, {})
 
 
 def _own_parameters(notebook: Notebook, timeout: int) -> dict[str, Any]:
@@ -84,10 +87,11 @@ def _own_parameters(notebook: Notebook, timeout: int) -> dict[str, Any]:
         return evaluate_parameters(notebook, timeout)
 
 
-def cases_on(base: Case, table: Path, changes: Mapping[str, Any]) -> list[Case]:
+def cases_on(base: Case, table: Path, changes: Mapping[str, Any], with_: Sequence[str] = ()) -> list[Case]:
     """The cases of a table. The notebook's own values lie under each row that names no scenario of its own."""
     own = {key: value for key, value in base.values.items() if key not in changes}
-    cases = read_cases(table, base.extends, changes)
+    names = names_in(base.extends)
+    cases = read_cases(table, names[: len(names) - len(with_)], changes, with_=with_)
     for index, case in enumerate(cases):
         if own and isinstance(case.scenario, Scenario) and not case.columns.get("scenario"):
             under = {key: value for key, value in own.items() if key not in case.values}

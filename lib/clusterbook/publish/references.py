@@ -66,20 +66,25 @@ def link_claims(page: BeautifulSoup) -> None:
     for link in page.select("a[data-claim]"):
         if heading := sections.get(str(link["data-claim"])):
             link["href"] = f"#{heading['id']}"
-            link.string = f"Worked out in: {heading.get_text()}"
+            if link.find_previous(heading.name) is not heading:  # a card within its own section needs no words
+                link.string = f"Worked out in: {heading.get_text()}"
         else:
             link.decompose()
 
 
 def link_reports(page: BeautifulSoup) -> None:
-    """Turn each mention of a report, and each link to a local file, into a placeholder. Mend or drop dead anchors."""
+    """Turn each mention of a report, and each link to a local file, into a placeholder."""
     for name in page.find_all("code"):
         if MENTION.match(
             name.get_text() + "".join(each.get_text() for each in name.next_siblings)
         ) and not name.find_parent("a"):
             name.wrap(page.new_tag("a", attrs={"data-page": f"{name.get_text()}.html"}))
     _link_matches(page, MENTION, lambda name: {"data-page": f"{name[0]}.html"})
+    link_files(page)
 
+
+def link_files(page: BeautifulSoup) -> None:
+    """Turn each link to a notebook, a page of the manual or a page into a placeholder. Mend or drop dead anchors."""
     anchors = {str(element["id"]) for element in page.select("[id]")}
     for link in page.select("a[href]:not([download])"):
         address = urlsplit(str(link["href"]))
@@ -88,7 +93,8 @@ def link_reports(page: BeautifulSoup) -> None:
         path, anchor = PurePosixPath(unquote(address.path)), unquote(address.fragment)
         if address.path:
             folder = f"{manual.FOLDER}/" if path.suffix == ".md" else ""
-            link.attrs = {"data-page": f"{folder}{path.stem}.html" + (f"#{slug(anchor)}" if anchor else "")}
+            target = str(path) if path.suffix == ".html" else f"{folder}{path.stem}.html"
+            link.attrs = {"data-page": target + (f"#{slug(anchor)}" if anchor else "")}
         elif anchor not in anchors:  # JupyterLab spells a heading's anchor in its own way
             link.attrs = {"href": f"#{slug(anchor)}"} if slug(anchor) in anchors else {}
 

@@ -3,12 +3,12 @@
 import math
 from dataclasses import asdict, dataclass, field
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from clusterbook.questions import find_question
-from clusterbook.scenario import Scenario, schema
+from clusterbook.scenario import Scenario, fmt, schema
 from clusterbook.study.break_even import BreakEven
 from clusterbook.study.ledger import Claim
 
@@ -22,52 +22,94 @@ EVIDENCE = {
 }
 VERDICTS = {
     "consistent": "The published figures alone give it. That is arithmetic, not an audit.",
-    "plausible": "It needs unpublished inputs, and a tenth or more of the samples from our ranges meet it.",
-    "unlikely": "It needs unpublished inputs, and fewer than a tenth of the samples from our ranges meet it.",
+    "plausible": "It needs unpublished inputs, and lies within what our assumptions about them give.",
+    "unlikely": "It needs unpublished inputs, and lies in the outer tenth of what our assumptions give.",
     "conflicts": "The claimant's own figures, or physics, give something else.",
-    "untestable": "A figure would have to be published first.",
-    "what-if": "This run changed one of the claim's premises, so it is compared, not judged.",
+    "untestable": "We cannot tell: a figure is unpublished, or our model was not checked on such a case.",
+    "what-if": "This run changed a premise of the claim or a formula behind it, so it is compared, not judged.",
     "fitted": "This scenario was fitted to the claim, so it cannot judge it.",
 }
+PLAUSIBLE_SHARE = 0.1  # of our cases, the outer tenth is unlikely: one tail for a bound, or half of it at each end
+WIDE = 3  # a range whose ends are further apart than this factor would pass claims that are far off
+
+
+class Reproduction(NamedTuple):
+    """The claim's figure, from inputs that were chosen to give it. It shows how the claim could be true, no more."""
+
+    value: float
+    values: dict[str, Any]  # the fitted inputs, as a scenario file has them
+    scenario: Scenario
+    text: str
 
 
 @dataclass(frozen=True)
 class Judgement:
     claim: Claim
     verdict: str
-    reason: str  # one sentence
+    reason: str
     computed: float = math.nan  # at the stated value of every input
     share: float | None = None  # of the samples that meet the claim
     interval: tuple[float, float] | None = None  # holds 90% of the samples
     break_even: BreakEven | None = None
+    condition: str = ""  # the break-even, as a sentence
     matters_most: str | None = None
+    influence: dict[str, tuple[float, float]] = field(default_factory=dict)  # the result at each end of a key's range
     samples: np.ndarray = field(default_factory=lambda: np.array([]), repr=False)
     scenario: Scenario | None = field(default=None, repr=False)  # with the claim's own figures laid over it
     evidence: str = "none"
     switched_off: float | None = None  # the result without the mechanism that the claim credits
+    doubts: tuple[str, ...] = ()  # why the model may be off here
+    formulas_changed: tuple[str, ...] = ()
+    reproduced: Reproduction | None = field(default=None, repr=False)
+
+    @property
+    def median(self) -> float:
+        return float(np.quantile(self.samples, 0.5, method="nearest")) if self.samples.size else self.computed
+
+    @property
+    def rank(self) -> float | None:
+        """The share of the samples that lie below the reported figure."""
+        return float(np.mean(self.samples < np.mean(self.claim.reported_value))) if self.samples.size else None
+
+    @property
+    def is_weak(self) -> bool:
+        """Whether a figure passed only a test that far other figures would pass too."""
+        if self.verdict != "plausible" or not self.claim.has_two_ends or not self.interval:
+            return False
+        low, high = self.interval
+        return high > max(WIDE * low, low)
 
     @property
     def computed_text(self) -> str:
-        return "" if math.isnan(self.computed) else self.claim.format(self.computed)
+        """Our central figure. Where the stated inputs give one outside our own range, it is the median."""
+        low, high = self.interval or (-math.inf, math.inf)
+        if math.isnan(self.computed):
+            return ""
+        return self.claim.format(self.computed if low <= self.computed <= high else self.median)
+
+    @property
+    def interval_text(self) -> str:
+        """Nothing, if there is no range or its ends read the same."""
+        if not self.interval:
+            return ""
+        low, high = map(self.claim.format, self.interval)
+        return "" if low == high else f"{low.removesuffix(self.claim.suffix).strip()} to {high}"
 
     @property
     def details(self) -> list[str]:
         """What the samples and the switch show, for a reader who wants more than the reason."""
         sentences = []
-        if self.share is not None and self.interval:
-            sentences.append(f"{share_text(self.share).capitalize()} of the samples from our ranges meet it.")
-            low, high = map(self.claim.format, self.interval)
-            if low != high:
-                sentences.append(f"Nine in ten give {low.removesuffix(self.claim.suffix).strip()} to {high}.")
+        if self.interval_text:
+            sentences.append(f"Our range holds nine in ten of {self.samples.size:,} cases drawn from our assumptions.")
         if self.matters_most:
-            sentences.append(f"Our figure moves most with the {schema()[self.matters_most].label}.")
+            sentences.append(f"Of the inputs, the {schema()[self.matters_most].label} matters most.")
         if self.switched_off is not None:
-            sentences.append(f"With the mechanism off it is {self.claim.format(self.switched_off)}.")
+            sentences.append(f"Without the mechanism that it credits, we get {self.claim.format(self.switched_off)}.")
         return sentences
 
     def record(self) -> dict[str, Any]:
         """The judgement as it stands in a report's JSON."""
-        claim, tested = self.claim, self.verdict != "untestable"
+        claim, tested, again = self.claim, not self.claim.needs, self.reproduced
         return claim.model_dump(include={"id", "report", "by", "source", "text", "headline", "comparator"}) | {
             "verdict": self.verdict,
             "evidence": self.evidence,
@@ -89,11 +131,19 @@ class Judgement:
             "meets": bool(claim.meets(self.computed)) if tested else None,
             "share": self.share,
             "share_text": None if self.share is None else share_text(self.share),
+            "median": _finite(self.median),
             "interval": self.interval and [_finite(end) for end in self.interval],
+            "interval_text": self.interval_text,
+            "weak": self.is_weak,
             "break_even": self.break_even and asdict(self.break_even),
+            "condition": self.condition or None,
             "matters_most": self.matters_most,
             "switch": list(claim.switch),
             "switched_off": _finite(self.switched_off),
+            "doubts": list(self.doubts),
+            "formulas_changed": list(self.formulas_changed),
+            "reproduced": again and {"value": _finite(again.value), "with": again.values, "text": again.text},
+            "settled_by": claim.settled_by or None,
         }
 
     def _given(self) -> list[dict[str, str]]:
@@ -111,9 +161,11 @@ class Judgement:
         rows = {
             "verdict": f"{self.verdict}. {self.reason}",
             "our threshold" if self.claim.ours else "reported": self.claim.reported_text,
+            "reproduced": self.reproduced.text if self.reproduced else "",
             "computed": self.computed_text,
+            "our range": self.interval_text,
             "evidence": f"{self.evidence}. {EVIDENCE[self.evidence]}",
-            "details": " ".join(self.details),
+            "details": " ".join([self.condition, *self.details, *self.doubts]).strip(),
         }
         cells = [
             f'<tr><th>{name}</th><td style="text-align: left">{escape(text)}</td></tr>'
@@ -125,10 +177,10 @@ class Judgement:
 
 
 def share_text(share: float) -> str:
-    """Rounded down, so that a share under the bar never reads as reaching it."""
+    """With a further figure if rounding would lift a share to the bar that it misses."""
     if share in (0, 1):
         return "all" if share else "none"
-    return f"{math.floor(100 * share)}%" if share >= 0.01 else "under 1%"
+    return fmt(share, "fraction", 3 if share < PLAUSIBLE_SHARE <= round(share, 3) else 2)
 
 
 def _finite(value: float | None) -> float | None:

@@ -1,19 +1,22 @@
 """The claims in params/claims.yaml, and the sources in params/sources.yaml."""
 
 import re
-from typing import Any, Literal, Self, TypeVar
+from pathlib import Path
+from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from clusterbook import workbook
 from clusterbook.errors import InputError, suggest
 from clusterbook.questions import RENAMED, find_question
+from clusterbook.scenario.layers import is_path
 from clusterbook.scenario.schema import find_key
+from clusterbook.scenario.settings import checked_row, settings
 from clusterbook.scenario.units import fmt, parse
 from clusterbook.scenario.yaml_file import place_of, read_yaml
 
-CLAIMANTS = {"meta": "Meta", "coverage": "Press coverage", "blog": "A third party's blog"}
+GENERAL_PAGE = "checks"  # the report that works out the claims which name none
 SLACK = 1e-9  # so that floating point never decides a verdict
 
 
@@ -31,7 +34,7 @@ class Claim(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     id: str
-    report: str
+    report: str = GENERAL_PAGE
     by: str
     source: str
     text: str
@@ -47,9 +50,12 @@ class Claim(BaseModel):
     break_even: str = ""
     needs: str = ""
     note: str = ""
-    scenario: str = ""  # the cluster that the claim is about, if that is not Prometheus
+    scenario: str = ""  # the cluster that the claim is about, if that is not the workbook's
     switch: dict[str, Any] = {}  # values that turn off the mechanism that the claim credits
     suffix: str = ""  # words that follow a bare figure, such as "tiers of switches"
+    reproduced_with: dict[str, Any] = {}  # values that were fitted to the claim. They play no part in its verdict
+    settled_by: str = ""  # one sentence
+    _usual_scenario: str = workbook.DEFAULT  # of the workbook whose ledger holds the claim
 
     @model_validator(mode="before")
     @classmethod
@@ -67,6 +73,17 @@ class Claim(BaseModel):
         if (self.comparator == "between") != isinstance(self.reported, tuple):
             raise ValueError("`between` needs reported: [low, high], and no other comparator takes two values")
         return self
+
+    @property
+    def subject(self) -> str:
+        """The name or path of the scenario that the claim is about."""
+        if is_path(self.scenario):
+            return str(workbook.params()["claims"].parent / self.scenario)
+        return self.scenario or self._usual_scenario
+
+    @property
+    def has_two_ends(self) -> bool:
+        return self.comparator in ("about", "between")
 
     @property
     def unit(self) -> str:
@@ -133,37 +150,57 @@ def _odds(chance: float) -> str:
     return "under 1 in 1,000 trillion"
 
 
-Row = TypeVar("Row", Source, Claim)
-
-
-def _row(kind: type[Row], fields: Any, place: str) -> Row:
-    try:
-        return kind.model_validate(fields)
-    except ValidationError as errors:
-        error = errors.errors()[0]
-        field = "".join(f"{name}: " for name in error["loc"][:1])
-        raise InputError(f"{place}: {field}{error['msg'].removeprefix('Value error, ')}.") from None
-
-
 def sources() -> dict[str, Source]:
-    rows = read_yaml(workbook.params()["sources"]) or {}
-    return {str(key): _row(Source, fields, key.place) for key, fields in rows.items()}
-
-
-def find_claim(name: str) -> Claim:
-    claims = ledger()
-    if name not in claims:
-        raise InputError(f"{name[:60]!r} is not a claim. {suggest(name, claims)}")
-    return claims[name]
+    """The workbook's own, and those that the shipped scenarios cite."""
+    known = {}
+    for path in dict.fromkeys([_shipped("sources"), workbook.params()["sources"]]):
+        rows = read_yaml(path) or {}
+        if not isinstance(rows, dict):
+            raise InputError(f"{path}: each source needs a key, as in `PAPER: {{title: ..., url: ...}}`.")
+        known |= {str(key): checked_row(Source, fields, key.place) for key, fields in rows.items()}
+    return known
 
 
 def ledger() -> dict[str, Claim]:
-    """Every claim by its id, in the order of the file."""
-    path, known, claims = workbook.params()["claims"], sources(), {}
-    for fields in read_yaml(path) or []:
-        place = place_of(fields.get("id") if isinstance(fields, dict) else fields, str(path))
-        claim = _row(Claim, fields, place)
-        for key in filter(None, [*claim.premises, claim.break_even, *claim.switch]):
+    """Every claim of the workbook by its id, in the order of the file."""
+    return _read_ledger(workbook.params()["claims"], workbook.DEFAULT)
+
+
+def shipped_ledger() -> dict[str, Claim]:
+    """The claims that the shipped notebooks work out, whichever workbook is in use."""
+    return _read_ledger(_shipped("claims"), settings(_shipped("workbook")).scenario)
+
+
+def find_claim(name: str) -> Claim:
+    own = ledger()
+    claim = own.get(name) or shipped_ledger().get(name)
+    if claim is None:
+        raise InputError(f"{name[:60]!r} is not a claim. {suggest(name, own)}")
+    return claim
+
+
+def claims_of(*reports: str) -> list[Claim]:
+    """The rows that name one of these reports. A shipped report keeps its claims in a workbook that has none of them."""
+    own = ledger()
+    shipped = [claim for claim in shipped_ledger().values() if claim.report in reports]
+    if any(claim.id in own for claim in shipped):
+        shipped = []
+    return shipped + [claim for claim in own.values() if claim.report in reports]
+
+
+def _shipped(name: str) -> Path:
+    return workbook.SHIPPED / "params" / f"{name}.yaml"
+
+
+def _read_ledger(path: Path, usual_scenario: str) -> dict[str, Claim]:
+    rows, known, claims = read_yaml(path) or [], sources(), {}
+    if not isinstance(rows, list):
+        raise InputError(f"{path}: the claims must be a list. Start each with `- id: NAME`.")
+    for fields in rows:
+        place = place_of(next(iter(fields), "") if isinstance(fields, dict) else fields, str(path))
+        claim = checked_row(Claim, fields, place)
+        claim._usual_scenario = usual_scenario
+        for key in filter(None, [*claim.premises, claim.break_even, *claim.switch, *claim.reproduced_with]):
             find_key(key, place)
         if claim.source not in known:
             raise InputError(f"{place}: source: {claim.source} is not in sources.yaml. Add it there.")

@@ -7,23 +7,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clusterbook import workbook
 from clusterbook.errors import InputError
 from clusterbook.questions import Question, as_scenario, find_question
 from clusterbook.scenario import Scenario, load, schema
-from clusterbook.scenario.layers import is_path
+from clusterbook.scenario.recording import recorded
 from clusterbook.study.break_even import BreakEven, break_even
-from clusterbook.study.judgement import EVIDENCE, VERDICTS, Judgement, share_text
+from clusterbook.study.judgement import PLAUSIBLE_SHARE, Judgement, Reproduction, share_text
 from clusterbook.study.ledger import Claim, find_claim
-from clusterbook.study.sampling import Ranges, draw, evaluate, unit_cube
+from clusterbook.study.sampling import Ranges, Samples, draw, evaluate, unit_cube
+from clusterbook.workbook import DEFAULT
 
-__all__ = ["EVIDENCE", "PLAUSIBLE_SHARE", "VERDICTS", "Judgement", "as_claimed", "judge"]
+__all__ = ["Judgement", "as_claimed", "judge"]
 
-PLAUSIBLE_SHARE = 0.1
 NUDGE = 0.05  # how far an input without a range is moved to see whether the result depends on it
+RUN_ERROR = "job.run_quantile"
+MODEL_ERRORS = ("job.step_quantile", RUN_ERROR)  # these sample our own error, and say nothing of the claimant's cluster
+LARGEST_CHECKED_RUN = 16_384  # GPUs, among the published runs on which the error of a whole run was measured
+SUSPECTS = 5  # inputs that are tried one by one, for their effect
+LEAST_EFFECT = 0.2  # of the width of our range, for an input to be named
 
 
-def judge(claim: Claim | str, scenario: Scenario | str = "prometheus") -> Judgement:
+def judge(claim: Claim | str, scenario: Scenario | str = DEFAULT) -> Judgement:
     """The verdict on a claim, given as a row of the ledger or as its id.
 
     A claim that names a scenario of its own is judged on that, or on a changed copy of it if one is given.
@@ -32,7 +36,19 @@ def judge(claim: Claim | str, scenario: Scenario | str = "prometheus") -> Judgem
     if claim.needs:
         return Judgement(claim, "untestable", f"Testing it would take {claim.needs.rstrip('.')}.")
 
-    question, subject, scenario = find_question(claim.question), _subject(claim), as_scenario(scenario)
+    scenario = as_scenario(scenario)
+    judgement, record = recorded(lambda given: _judge(claim, given), scenario)
+    changed = tuple(name for name in scenario.changed_formulas if name in record.formulas)
+    if not changed:
+        return judgement
+    change = f"This run changed {'a formula' if len(changed) == 1 else 'formulas'} ({', '.join(changed)})"
+    outcome = "would" if claim.meets(judgement.computed) else "would not"
+    reason = f"{change}. {judgement.reason}" if judgement.interval else f"{change}, and {outcome} meet the claim."
+    return replace(judgement, verdict="what-if", reason=reason, evidence="modelled", formulas_changed=changed)
+
+
+def _judge(claim: Claim, scenario: Scenario) -> Judgement:
+    question, subject = find_question(claim.question), replace(_subject(claim), replacements=scenario.replacements)
     if claim.scenario:
         scenario = _with_claimants_origins(claim, scenario) if scenario.name == subject.name else subject
     original, run = as_claimed(claim, subject), as_claimed(claim, scenario)
@@ -44,17 +60,17 @@ def judge(claim: Claim | str, scenario: Scenario | str = "prometheus") -> Judgem
     probed = original if comparable_only else run
     probes = _probes(question, premises, original, probed)
     published_alone = not _moves(claim, question, probed, probes)
+    evidence = "arithmetic" if published_alone else question.results[claim.result].evidence
     if comparable_only:
-        judgement = _compare(claim, question, run, changed)
-    elif _was_fitted_to(claim, scenario):
+        return replace(_compare(claim, question, run, changed), evidence=evidence)
+    if _was_fitted_to(claim, scenario):
         reason = "This scenario's values were chosen to meet the claim, so meeting it proves nothing."
         judgement = Judgement(claim, "fitted", reason, _computed(claim, question, run), scenario=run)
     elif published_alone:
         judgement = _by_arithmetic(claim, question, run)
     else:
         judgement = _by_sampling(claim, question, run, probes, scenario)
-    declared = find_question(claim.question).results[claim.result]
-    return replace(judgement, evidence="arithmetic" if published_alone else declared.evidence)
+    return replace(judgement, evidence=evidence, reproduced=_reproduce(claim, question, scenario, published_alone))
 
 
 def as_claimed(claim: Claim, scenario: Scenario) -> Scenario:
@@ -67,11 +83,8 @@ def as_claimed(claim: Claim, scenario: Scenario) -> Scenario:
 
 def _subject(claim: Claim) -> Scenario:
     """The cluster that the claim is about."""
-    if not claim.scenario:
-        return load()
-    name = workbook.params()["claims"].parent / claim.scenario if is_path(claim.scenario) else claim.scenario
     try:
-        return _with_claimants_origins(claim, load(name))
+        return _with_claimants_origins(claim, load(claim.subject))
     except InputError as error:
         raise InputError(f"claims.yaml, {claim.id}: {error}") from None
 
@@ -158,63 +171,118 @@ def _by_arithmetic(claim: Claim, question: Question, run: Scenario) -> Judgement
 
 
 def _by_sampling(claim: Claim, question: Question, run: Scenario, probes: Ranges, scenario: Scenario) -> Judgement:
-    computed = _computed(claim, question, run)
+    answer, record = recorded(question.answer, run)
     samples = draw(probes, unit_cube(2048 if question.broadcasts else 64, len(probes)))
     ranged = {key: values for key, values in samples.items() if run.entry(key).range}
     values = evaluate(question, run, ranged)[claim.result]
-    share = float(np.mean(claim.meets(values)))
-    low, high = np.quantile(values, [0.05, 0.95], method="nearest").tolist()
+    low, high = np.quantile(values, [PLAUSIBLE_SHARE / 2, 1 - PLAUSIBLE_SHARE / 2], method="nearest").tolist()
 
     if len(np.unique(values)) > 1:
-        ranked = _by_influence(ranged, values)
-    else:  # every input that matters is pinned, so rank them by the ranges that they would have
-        ranked = _by_influence(samples, evaluate(question, run, samples)[claim.result])
-    found = _first_break_even(claim, question, run, ranked)
-    return Judgement(
+        influence = _influence(claim, question, run, ranged, values)
+    else:  # every input that matters is pinned, so try them over the ranges that they would have
+        influence = _influence(claim, question, run, samples, evaluate(question, run, samples)[claim.result])
+    inputs = [key for key in influence if key not in MODEL_ERRORS]
+    judgement = Judgement(
         claim,
-        verdict="plausible" if share >= PLAUSIBLE_SHARE else "unlikely",
-        reason=_condition(claim, run, found, computed, scenario) if found else _without_a_condition(share),
-        computed=computed,
-        share=share,
+        verdict="plausible" if _is_within(claim, values, low, high) else "unlikely",
+        reason="",
+        computed=float(answer[claim.result]),
+        share=float(np.mean(claim.meets(values))),
         interval=(low, high),
-        break_even=found,
-        matters_most=ranked[0],
+        matters_most=next(iter(inputs), None),
+        influence=influence,
         samples=values,
         scenario=run,
         switched_off=_switched_off(claim, question, run),
+        doubts=tuple(doubt.text for doubt in record.doubts.values()),
     )
+    if judgement.verdict == "unlikely" and judgement.doubts and not _is_like_checked_runs(run, influence):
+        reason = "We cannot tell. It lies outside our range, but our model may be at fault here."
+        return replace(judgement, verdict="untestable", reason=reason)
+    found = _first_break_even(claim, question, run, inputs)
+    condition = _condition(judgement, run, found, scenario) if found else ""
+    return replace(judgement, reason=_where_it_lies(judgement), break_even=found, condition=condition)
 
 
-def _by_influence(samples: dict[str, np.ndarray], values: np.ndarray) -> list[str]:
-    """The inputs by the strength of their rank correlation with the result."""
-    ranks = pd.DataFrame(samples).rank()
+def _is_within(claim: Claim, values: np.ndarray, low: float, high: float) -> bool:
+    """A bound must hold in enough cases. A figure need only lie in our range: few cases hit any one precise figure."""
+    if not claim.has_two_ends:
+        return bool(np.mean(claim.meets(values)) >= PLAUSIBLE_SHARE)
+    nearest = np.clip(np.mean(claim.bounds), low, high)
+    return bool(claim.meets(nearest))
+
+
+def _is_like_checked_runs(run: Scenario, influence: dict[str, Any]) -> bool:
+    """The error of a whole run was measured on real ones, with whatever doubts we had about their parts."""
+    return RUN_ERROR in influence and run["job.gpus"] <= LARGEST_CHECKED_RUN
+
+
+def _influence(
+    claim: Claim, question: Question, run: Scenario, samples: Samples, values: np.ndarray
+) -> dict[str, tuple[float, float]]:
+    """The inputs that really move the result, the strongest first, each with the result near the ends of its range.
+
+    Among many inputs some follow the result by chance. So each suspect must also move it alone, with the rest unchanged.
+    """
     with np.errstate(all="ignore"):
-        strength = ranks.corrwith(pd.Series(values).rank()).abs().fillna(0)
-    return list(strength.sort_values(ascending=False, kind="stable").index)
+        correlation = pd.DataFrame(samples).rank().corrwith(pd.Series(values).rank()).abs().fillna(0)
+        width = np.ptp(np.quantile(values, [0.05, 0.95], method="nearest"))
+    influence = {}
+    for key in correlation.nlargest(SUSPECTS).index:
+        ends = np.quantile(samples[key], [0.05, 0.95], method="nearest")
+        at_low, at_high = evaluate(question, run, {key: ends})[claim.result].astype(float).tolist()
+        if abs(at_high - at_low) > LEAST_EFFECT * width and correlation[key] > 2 / math.sqrt(len(values)):
+            influence[key] = at_low, at_high
+    return influence
 
 
-def _first_break_even(claim: Claim, question: Question, run: Scenario, ranked: list[str]) -> BreakEven | None:
+def _first_break_even(claim: Claim, question: Question, run: Scenario, inputs: list[str]) -> BreakEven | None:
     """On the input that the row names, or else on one of those that matter most."""
-    candidates = list(dict.fromkeys([claim.break_even, *ranked] if claim.break_even else ranked))
+    candidates = list(dict.fromkeys([claim.break_even, *inputs] if claim.break_even else inputs))
     for key in candidates[: 3 if question.broadcasts else 1]:
         if found := break_even(claim.question, run, key, claim.result, claim.meets):
             return found
     return None
 
 
-def _condition(claim: Claim, run: Scenario, found: BreakEven, computed: float, scenario: Scenario) -> str:
-    stated = schema()[found.key].format(run[found.key])
+def _where_it_lies(judgement: Judgement) -> str:
+    share, rank = judgement.share or 0, judgement.rank or 0
+    if share == 1:
+        return "It holds in every case that our assumptions give."
+    if not judgement.claim.has_two_ends:
+        return f"It holds in {share_text(share)} of the cases that our assumptions give."
+    if judgement.verdict == "unlikely":
+        return f"It lies {'above' if rank > 0.5 else 'below'} the range that our assumptions give."
+    weak = " That range is so wide that the test is weak." if judgement.is_weak else ""
+    return f"It lies within our range, and {share_text(rank)} of our cases are lower.{weak}"
+
+
+def _condition(judgement: Judgement, run: Scenario, found: BreakEven, scenario: Scenario) -> str:
+    claim, stated = judgement.claim, schema()[found.key].format(run[found.key])
     if found.key in claim.given or claim.scenario or not _same(run[found.key], scenario[found.key]):
         ours = f"for this claim we take {stated}"
     else:
         ours = f"we assume {stated}" if run.entry(found.key).origin == "assumed" else f"this scenario has {stated}"
-    return f"It holds if {found}; {ours}." if claim.meets(computed) else f"It holds only if {found}; {ours}."
+    if claim.meets(judgement.computed):
+        return f"With the rest unchanged, it holds while {found}; {ours}."
+    return f"One way among others to meet it, with the rest unchanged, is that {found}; {ours}."
 
 
-def _without_a_condition(share: float) -> str:
-    if share in (0, 1):
-        return f"It {'holds' if share else 'fails'} across all our ranges."
-    return f"No one input decides it, and {share_text(share)} of the samples from our ranges meet it."
+def _reproduce(claim: Claim, question: Question, scenario: Scenario, published_alone: bool) -> Reproduction | None:
+    """With the row's fitted values. Arithmetic needs none, nor does a headline that our central values give."""
+    if not (claim.reproduced_with or claim.headline or published_alone):
+        return None
+    fitted = as_claimed(claim, scenario.with_values(claim.reproduced_with, f"claims.yaml, {claim.id}"))
+    value = _computed(claim, question, fitted)
+    if not (claim.reproduced_with or claim.meets(value) or scenario.changed_formulas):
+        return None
+    inputs = [f"{schema()[key].label} {fitted.text(key)}" for key in claim.reproduced_with]
+    if inputs:
+        how = f"with {'one input' if len(inputs) == 1 else 'inputs'} fitted to the claim: {'; '.join(inputs)}"
+    else:
+        how = "from the published figures alone" if published_alone else "at our central values, with nothing fitted"
+    missed = "" if claim.meets(value) else " In this run, that misses the claim."
+    return Reproduction(value, dict(claim.reproduced_with), fitted, f"{claim.format(value)}, {how}.{missed}")
 
 
 def _switched_off(claim: Claim, question: Question, run: Scenario) -> float | None:
