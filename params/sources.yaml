@@ -206,3 +206,15 @@ INTELLECT:
   title: "INTELLECT-1 technical report"
   url: https://arxiv.org/abs/2412.01152
   second_hand: true
+MCCANDLISH:
+  title: "McCandlish et al., An Empirical Model of Large-Batch Training"
+  url: https://arxiv.org/abs/1812.06162
+  second_hand: true
+POWERLINES:
+  title: "Power Lines: Scaling Laws for Weight Decay and Batch Size in LLM Pre-training"
+  url: https://arxiv.org/abs/2505.13738
+  second_hand: true
+DSLLM:
+  title: "DeepSeek LLM: Scaling Open-Source Language Models with Longtermism"
+  url: https://arxiv.org/abs/2401.02954
+  second_hand: true

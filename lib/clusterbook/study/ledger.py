@@ -180,7 +180,7 @@ def find_claim(name: str) -> Claim:
 
 
 def claims_of(*reports: str) -> list[Claim]:
-    """The rows that name one of these reports. A shipped report keeps its claims in a workbook that has none of them."""
+    """The rows that name these reports. A shipped report keeps its own claims in a workbook that has none of them."""
     own = ledger()
     shipped = [claim for claim in shipped_ledger().values() if claim.report in reports]
     if any(claim.id in own for claim in shipped):

@@ -222,7 +222,7 @@ def _influence(
 ) -> dict[str, tuple[float, float]]:
     """The inputs that really move the result, the strongest first, each with the result near the ends of its range.
 
-    Among many inputs some follow the result by chance. So each suspect must also move it alone, with the rest unchanged.
+    Among many inputs, some follow the result by chance. So each suspect must also move it with the rest unchanged.
     """
     with np.errstate(all="ignore"):
         correlation = pd.DataFrame(samples).rank().corrwith(pd.Series(values).rank()).abs().fillna(0)
