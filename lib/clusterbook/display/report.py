@@ -140,7 +140,7 @@ class Report:
         stored = netcdf_bytes(results.assign_attrs(scenario=self._title()), record["inputs"], experiments)
         carried = {"json": json.dumps(record, allow_nan=False), "netcdf": b64encode(stored).decode()}
         others = self._cards([name for name in self.claims if name not in self._shown])
-        closing = part("closing", others, self._sources, cited, command)
+        closing = part("closing", others, self._sources, cited, command, self._run.is_open)
         display({"text/html": closing, REPORT_TYPE: carried}, raw=True, metadata={PART: "closing"})
 
     def _jobs(self) -> str:

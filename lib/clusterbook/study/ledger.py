@@ -132,11 +132,17 @@ class Claim(BaseModel):
         """A value of the result, with a further figure if rounding would put it on the wrong side of the claim."""
         if self.unit == "fraction" and 0 < value < 1e-6:
             return self._with_suffix(_odds(value))
-        bits = re.search(r"[kMGTPE]b/s", self.reported_text)  # a rate that was reported in bits is shown in bits
         digits = 3
         while digits < 5 and self.meets(float(f"{value:.{digits}g}")) != self.meets(value):
             digits += 1
-        return self._with_suffix(fmt(value, self.unit, digits, bits[0] if bits else None))
+        return self._with_suffix(fmt(value, self.unit, digits, self._unit_to_show(value)))
+
+    def _unit_to_show(self, value: float) -> str | None:
+        """The claimant's own, for a rate in bits and for a time near theirs: 2.98 h reads better beside 3 h."""
+        written = re.search(r"[kMGTPE]b/s|(?<=\d )(min|h|d)$", str(self.reported))
+        if written and self.unit == "s":
+            return written[0] if self.reported_value / 2 < value < self.reported_value * 5 else None
+        return written[0] if written and self.unit == "B/s" else None
 
     def _with_suffix(self, figure: str) -> str:
         return f"{figure} {self.suffix}".strip()

@@ -222,16 +222,22 @@ def _influence(
 ) -> dict[str, tuple[float, float]]:
     """The inputs that really move the result, the strongest first, each with the result near the ends of its range.
 
-    Among many inputs, some follow the result by chance. So each suspect must also move it with the rest unchanged.
+    Among many inputs, some follow the result by chance. So each suspect must also move it alone, with the others held
+    in the middle of their ranges.
     """
+    if not samples:
+        return {}
+    inputs = pd.DataFrame(samples)
     with np.errstate(all="ignore"):
-        correlation = pd.DataFrame(samples).rank().corrwith(pd.Series(values).rank()).abs().fillna(0)
+        correlation = inputs.rank().corrwith(pd.Series(values).rank()).abs().fillna(0)
         width = np.ptp(np.quantile(values, [0.05, 0.95], method="nearest"))
+    suspects = correlation[correlation > 2 / math.sqrt(len(values))].nlargest(SUSPECTS).index  # two standard errors
+    middle = {key: np.full(2, value) for key, value in inputs.quantile(0.5, interpolation="nearest").items()}
     influence = {}
-    for key in correlation.nlargest(SUSPECTS).index:
+    for key in suspects:
         ends = np.quantile(samples[key], [0.05, 0.95], method="nearest")
-        at_low, at_high = evaluate(question, run, {key: ends})[claim.result].astype(float).tolist()
-        if abs(at_high - at_low) > LEAST_EFFECT * width and correlation[key] > 2 / math.sqrt(len(values)):
+        at_low, at_high = evaluate(question, run, middle | {key: ends})[claim.result].astype(float).tolist()
+        if abs(at_high - at_low) > LEAST_EFFECT * width:
             influence[key] = at_low, at_high
     return influence
 

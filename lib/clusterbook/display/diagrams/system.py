@@ -12,15 +12,15 @@ def system(s: Scenario) -> Diagram:
     site = Facts("site", s)
     size = f"{counted(site['gpus'], 'GPU')} in {counted(site['buildings'], 'building')}"
     whole = "The system for one job" if is_one_job(s) and s.is_auto("site.gpus") else "The system"
-    title = f"{whole}: {size}, drawing up to {site.text('busy_site_power')}"
-    return Diagram(title, [_machine(s, site), _job(s)])
+    power = Facts("cluster", s).text("site_power")
+    return Diagram(f"{whole}: {size}, drawing up to {power}", [_machine(s, site, power), _job(s)])
 
 
-def _machine(s: Scenario, site: Facts) -> Panel:
+def _machine(s: Scenario, site: Facts, power: str) -> Panel:
     spares, fabric = Facts("spares", s), Facts("fabric", s)
     panel = Panel("The machine")
     feeds = [
-        Part("Power", f"{site.text('busy_site_power')} with every GPU busy", SPARE, "power"),
+        Part("Power", f"up to {power}, with cooling", SPARE, "power"),
         Part("Network", f"{counted(fabric['tiers'], 'tier')} of switches", PLAIN, "fabric"),
     ]
     grid, hub = panel.row(feeds, panel.start)
