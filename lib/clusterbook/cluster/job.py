@@ -4,6 +4,7 @@ import numpy as np
 
 from clusterbook.cluster.fabric import fabric
 from clusterbook.cluster.links import site_link
+from clusterbook.cluster.replicas import at_one_site
 from clusterbook.cluster.sizing import building_domains, slice_gpus
 from clusterbook.models.quantities import Bytes, FlopsPerSecond
 from clusterbook.models.training.cluster import Cluster
@@ -108,6 +109,7 @@ def gpu(s: Scenario) -> Gpu:
 @derived
 def cluster(s: Scenario) -> Cluster:
     """The machine as the job's software uses it. Its method `holding` spreads a job over buildings."""
+    s = at_one_site(s)
     links = fabric(s, gpus_in_building=1)
     beside_kernels = s["job.traffic_efficiency"]
     domain = slice_gpus(s)

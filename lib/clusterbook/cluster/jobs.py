@@ -2,6 +2,7 @@
 
     job.mix                jobs of these sizes, which share one pool of spares; job.gpus and site.jobs are not read
     job.gpus, site.jobs    otherwise, so many equal jobs split these GPUs, and each has spares of its own
+    job.sync_steps         if over 1, each of those jobs is cut into replicas, which count as jobs
     site.other_platforms   platforms that share the GPUs equally with hardware.platform
     site.gpus              the GPUs owned, if they are not just those that the jobs and their spares take
 
@@ -14,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clusterbook.cluster.replicas import peers, replica_gpus, replicas_in
 from clusterbook.cluster.results import Answer
 from clusterbook.cluster.sizing import domains, needed_domains, on_platform, slice_gpus
 from clusterbook.models.quantities import Count, Fraction, Number
@@ -35,6 +37,10 @@ class Group(NamedTuple):
 @derived
 def job_sizes(s: Scenario) -> list[tuple[Count, Count]]:
     """The number of jobs of each size, and that size, largest first."""
+    return [(number * replicas_in(s, gpus), replica_gpus(s, gpus)) for number, gpus in _stated_jobs(s)]
+
+
+def _stated_jobs(s: Scenario) -> list[tuple[Count, Count]]:
     if s["job.mix"]:
         return [(number, gpus) for gpus, number in sorted(Counter(s["job.mix"]).items(), reverse=True)]
     s.require(s["site.jobs"] <= s["job.gpus"], "site.jobs", "is more than job.gpus, which they share. Lower it.")
@@ -68,7 +74,7 @@ def gpu_shares(s: Scenario) -> list[Fraction]:
 @derived
 def is_one_job(s: Scenario) -> bool:
     """Whether the scenario is already a single job of `job.gpus`."""
-    return not s["job.mix"] and bool(np.all(s["site.jobs"] == 1))
+    return not s["job.mix"] and bool(np.all(s["site.jobs"] * replicas_in(s, s["job.gpus"]) == 1))
 
 
 @derived
@@ -84,9 +90,11 @@ def jobs(s: Scenario) -> list[Group]:
         return [Group(1, s["job.gpus"], s)]
     active = active_gpus(s)
     groups = []
-    for number, gpus in job_sizes(s):
-        shares = {key: s[key] * gpus / active for key in SHARED_BY_JOBS}
-        groups.append(Group(number, gpus, as_one_job(s, gpus).with_si(shares)))
+    for (number, gpus), (_, whole) in zip(job_sizes(s), _stated_jobs(s), strict=True):
+        own = {key: s[key] * gpus / active for key in SHARED_BY_JOBS}
+        if np.any(others := replicas_in(s, whole) - 1):
+            own |= {"job.sync_replicas": 1, "job.sync_peers": peers(s) + others}
+        groups.append(Group(number, gpus, as_one_job(s, gpus).with_si(own)))
     return groups
 
 

@@ -6,6 +6,7 @@ from clusterbook.cluster.checked import NOTHING, trust
 from clusterbook.cluster.job import cluster, memory_limit, peak_flops
 from clusterbook.cluster.layout import CHOICES, chosen_layout, layout_problem
 from clusterbook.cluster.links import doubt_carrier
+from clusterbook.cluster.replicas import peers, synchronising
 from clusterbook.cluster.results import Answer
 from clusterbook.models.quantities import Count, Fraction
 from clusterbook.models.training.error import error_factor
@@ -37,7 +38,7 @@ def training_step(s: Scenario) -> Answer:
     """The step of one job of `job.gpus`, under the names of the `step` question's results."""
     problem = layout_problem(s)
     result = describe(s, problem.job, chosen_layout(s, problem))
-    doubt_carrier(s, result["buildings"] > 1)
+    doubt_carrier(s, (result["buildings"] > 1) | (peers(s) > 0))
     doubt_idle(s, result["gpus_idle"], NOTABLY_IDLE)
     return result if s.is_auto("job.logged_speed") else _as_logged(s, result)
 
@@ -68,6 +69,8 @@ def describe(s: Scenario, job: Workload, layout: Layout) -> Answer:
     model, gpus = job.model, s["job.gpus"]
     machine = cluster(s).holding(layout.gpus)
     predicted = step_times(job, layout, machine)
+    sync_time, sync_wait = synchronising(s, model, layout.gpus, sum(predicted.values()))
+    predicted["data"] = predicted["data"] + sync_wait
     central = sum(predicted.values())
     below, above, unchecked = trust(s, job, layout, machine.buildings)
     drawn = error_factor(below, above, s["job.step_quantile"])
@@ -91,6 +94,8 @@ def describe(s: Scenario, job: Workload, layout: Layout) -> Answer:
         "computation": sum(times[name] for name in KERNELS),
         "communication": sum(times[name] for name in TRANSFERS),
         **{f"time_{name}": time for name, time in times.items()},
+        "sync_time": sync_time,
+        "replicas": 1 + peers(s),
         "parameters": np.round(model.total_parameters),
         "active_parameters": np.round(model.parameters(model.active_experts, s["model.active_embeddings"])),
         **layout._asdict(),

@@ -9,6 +9,7 @@ from clusterbook.cluster.job import cluster, training_job
 from clusterbook.cluster.jobs import largest_job
 from clusterbook.cluster.layout import chosen_layout, layout_problem
 from clusterbook.cluster.links import uplink_per_gpu
+from clusterbook.cluster.replicas import peers, synchronising
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.step import training_step
 from clusterbook.layouts.many import EACH_SEARCHED
@@ -27,7 +28,7 @@ RESULTS = {
     "step": step.RESULTS["step"],
 }
 SIDE_BY_SIDE = {"fabric.distance": 0.0, "fabric.spokes": ()}
-ONE_BUILDING = SIDE_BY_SIDE | {"site.building_gpus": 1e12}
+ONE_BUILDING = SIDE_BY_SIDE | {"site.building_gpus": 1e12, "job.sync_peers": 0}
 
 
 @derived
@@ -47,7 +48,7 @@ def answer(s: Scenario) -> Answer:
 
     apart = _fastest(job, layouts)
     slowdown = apart / _fastest(near, layouts) - 1
-    senders = result["gpus_used"] / result["buildings"]
+    senders = result["gpus_used"] / np.where(peers(job), 1, result["buildings"])
     return {
         "split_slowdown": apart / _fastest(together, [*layouts, in_one_building]) - 1,
         "slowdown": slowdown,
@@ -63,5 +64,9 @@ def _layout(s: Scenario) -> Layout:
 
 def _fastest(s: Scenario, layouts: list[Layout]) -> Seconds:
     job, machine = training_job(s), cluster(s)
-    steps = [whole_step(job, layout, machine) for layout in layouts]
+    steps = []
+    for layout in layouts:
+        alone = whole_step(job, layout, machine)
+        _, sync_wait = synchronising(s, job.model, layout.gpus, alone)
+        steps.append(alone + sync_wait)
     return reduce(np.minimum, steps)

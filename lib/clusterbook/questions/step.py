@@ -32,6 +32,10 @@ RESULTS = {
     "computation": Result("s", "time in kernels of all kinds"),
     "communication": Result("s", "time in exposed traffic of all kinds"),
     **{f"time_{name}": Result("s", meaning) for name, meaning in PARTS.items()},
+    "sync_time": Result(
+        "s", "time to synchronise replicas that train apart, of which the exposed part is in time_data"
+    ),
+    "replicas": Result("count", "replicas that train apart, each with this layout and batch"),
     "parameters": Result("count", "parameters of the model"),
     "active_parameters": Result("count", "parameters that one token uses"),
     **{

@@ -54,6 +54,49 @@ job.schedule:
   choices: [overlapped, 1f1b, dualpipe]
   default: {value: overlapped, origin: assumed, why: a job that spans sites would use a schedule made for it}
 
+job.sync_steps:
+  label: steps between synchronisations
+  help: Steps that each replica takes alone before all average their weights, as in DiLoCo. 1 is ordinary data parallelism.
+  unit: count
+  min: 1
+  max: 100k
+  default: {value: 1, origin: assumed, why: every published frontier run synchronises at each step}
+
+job.sync_replicas:
+  label: replicas that train apart
+  help: Equal parts of the job, each at its own site, if job.sync_steps is over 1. job.batch is that of each. auto is one for each building, and at least 2.
+  unit: count
+  min: 1
+  words: [auto]
+  default: {value: auto, origin: assumed, why: the links between buildings are the slowest}
+
+job.sync_peers:
+  label: replicas elsewhere
+  help: Further replicas that the job synchronises with, if job.sync_steps is over 1. Their GPUs and tokens are not counted.
+  unit: count
+  default: {value: 0, origin: assumed, why: the scenario holds the whole job}
+
+job.sync_bits:
+  label: bits of a synchronised weight
+  help: Bits in which each weight's update is sent between replicas, if job.sync_steps is over 1.
+  unit: number
+  above: 0
+  max: 64
+  default: {value: 16, origin: assumed, why: no compression}
+
+job.sync_overlap:
+  label: overlapped synchronisation
+  help: Whether replicas send a few layers at a time while they go on training, as in Streaming DiLoCo.
+  unit: flag
+  default: {value: false, origin: assumed, why: plain DiLoCo stops to synchronise}
+
+job.sync_loss:
+  label: cost in quality of training apart
+  help: The final loss grows as the replicas to this power, if job.sync_steps is over 1. It lowers token_worth.
+  unit: number
+  max: 0.1
+  default: {value: 0.0116, range: [0, 0.025], origin: assumed, source: DILOCOLAWS, why: "fitted on up to 8 replicas of small models; two replicas of the largest lost nothing, and many may lose more"}
+
 job.narrow_efficiency:
   label: narrow-format efficiency
   help: Share of its peak that a product in 8 or 4 bits sustains, relative to one in 16.
