@@ -218,3 +218,13 @@ DSLLM:
   title: "DeepSeek LLM: Scaling Open-Source Language Models with Longtermism"
   url: https://arxiv.org/abs/2401.02954
   second_hand: true
+OLMO3:
+  title: "Olmo 3"
+  url: https://arxiv.org/abs/2512.13961
+SKYWORK:
+  title: "Skywork-13B technical report"
+  url: https://github.com/SkyworkAI/Skywork
+LABLUP:
+  title: "Lablup's account of operating a training cluster of 480 B200 GPUs"
+  url: https://arxiv.org/abs/2605.09370
+  second_hand: true

@@ -7,9 +7,11 @@ import math
 import os
 import re
 import shutil
+import signal
+import threading
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
@@ -23,6 +25,7 @@ MEGABYTE = 1_000_000
 LARGEST_FILE = 2_000 * MEGABYTE
 ENCODINGS = ["utf_16", "utf_8", "cp1252"]  # the first that fits is taken; this UTF-16 needs its byte order mark
 GZIP_MARK = b"\x1f\x8b"
+STOPS = [stop for stop in signal.Signals if stop.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 _guards: list[set[Path]] = []  # the inputs of the command that is running, if one is
 
@@ -120,18 +123,44 @@ def write_whole(path: Path | str, data: bytes | str, updating: bool = False) -> 
 
     Only when `updating` may the file be an input. It then keeps its permissions, and a link to it stays a link.
     """
-    path = Path(path).resolve() if updating else Path(path)
-    if not updating:
-        refuse_to_overwrite(path)
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    write_together({Path(path): data}, updating)
+
+
+def write_together(files: Mapping[Path, bytes | str], updating: bool = False) -> None:
+    """Replace several files, or none of them: all are drafted first, and a request to stop waits for the renames."""
+    drafts: dict[Path, Path] = {}
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(data.encode() if isinstance(data, str) else data)
-        if updating and path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
+        for path, data in files.items():
+            path = path.resolve() if updating else path
+            if not updating:
+                refuse_to_overwrite(path)
+            if path.is_dir():
+                raise InputError(f"{path}: cannot be written (Is a directory). Choose another place.")
+            drafts[path] = path.with_name(f".{uuid.uuid4().hex}.part")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            drafts[path].write_bytes(data.encode() if isinstance(data, str) else data)
+            if updating and path.exists():
+                shutil.copymode(path, drafts[path])
+        with _stops_put_off():
+            for path, draft in drafts.items():
+                draft.replace(path)
     except OSError as error:
         raise InputError(f"{path}: cannot be written ({error.strerror}). Choose another place.") from None
     finally:
-        if os.path.lexists(draft):
+        for draft in filter(os.path.lexists, drafts.values()):
             draft.unlink()
+
+
+@contextmanager
+def _stops_put_off() -> Iterator[None]:
+    """Ctrl-C and its like take effect when the block ends. Only the main thread can hold them."""
+    stops = STOPS if threading.current_thread() is threading.main_thread() else []
+    received: list[int] = []
+    handlers = {stop: signal.signal(stop, lambda number, _: received.append(number)) for stop in stops}
+    try:
+        yield
+    finally:
+        for stop, handler in handlers.items():
+            signal.signal(stop, handler or signal.SIG_DFL)
+        for number in received:
+            signal.raise_signal(number)

@@ -37,14 +37,15 @@ def measured(name: str) -> Path:
     return own if own.exists() else SHIPPED / "params/measured" / name
 
 
-def copy_to(target: Path) -> None:
+def copy_to(target: Path, empty: bool = False) -> None:
     """Start a workbook for the user to edit. Nothing that exists is overwritten."""
-    for folder in FOLDERS:
+    folders = {"params": PACKAGE / "pages/empty"} if empty else {name: SHIPPED / name for name in FOLDERS}
+    for folder in folders:
         if os.path.lexists(target / folder):
             raise InputError(f"{target / folder} exists already, and nothing was copied. Choose a new folder.")
     try:
-        for folder in FOLDERS:
+        for folder, source in folders.items():
             skip = shutil.ignore_patterns(".*", "__pycache__")
-            shutil.copytree(SHIPPED / folder, target / folder, ignore=skip, copy_function=shutil.copyfile)
+            shutil.copytree(source, target / folder, ignore=skip, copy_function=shutil.copyfile)
     except OSError as error:
         raise InputError(f"{target}: cannot be written ({error.strerror}). Choose another folder.") from None

@@ -2,6 +2,7 @@
 
 import json
 from base64 import b64encode
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -12,7 +13,7 @@ from nbformat import v4
 from clusterbook import InputError, ask, judge, load, sweep
 from clusterbook.display import literal
 from clusterbook.display.plain import dataset_html
-from clusterbook.pages import part
+from clusterbook.pages import PART, part
 from clusterbook.publish import manual
 from clusterbook.publish.export import to_html
 from clusterbook.publish.site import Link, link_pages
@@ -27,13 +28,13 @@ def shown(html):
     return v4.new_code_cell("result", outputs=[v4.new_output("display_data", {"text/html": html})])
 
 
-def exported(*cells, folder=None):
+def exported(*cells, folder=Path(), questions=(), formulas=()):
     cells = [v4.new_markdown_cell(cell) if isinstance(cell, str) else cell for cell in cells]
-    return to_html(v4.new_notebook(cells=cells), "A title", folder)
+    return to_html(v4.new_notebook(cells=cells), "A title", folder, {"questions": questions, "formulas": formulas})
 
 
-def parsed(*cells, folder=None):
-    return BeautifulSoup(exported(*cells, folder=folder), "html.parser").main
+def parsed(*cells, **options):
+    return BeautifulSoup(exported(*cells, **options), "html.parser").main
 
 
 def cards(*ids):
@@ -147,8 +148,7 @@ def test_a_card_leads_to_its_working_its_model_and_its_source():
     page = parsed(cards("spare-overhead", "spare-racks"), "## Before", tagged, "As [L3] says, and [NOBODY].")
     assert [link["href"] for link in page.select("#spare-overhead a")] == ["#model-spares", "#source-PROM", "#the-sums"]
     assert [link["href"] for link in page.select("#spare-racks a")] == ["#model-spares", "#source-PROM"]
-    assert "with_reserve" in page.select_one("#model-spares").get_text()
-    assert "docs/models/spares.md" in page.select_one("#model-spares").get_text()
+    assert f"docs/models/{manual.model_of('spares').page}.md" in page.select_one("#model-spares").get_text()
     assert [entry["id"] for entry in page.select(".cb-sources li")] == ["source-PROM", "source-L3"]
 
 
@@ -180,20 +180,28 @@ def test_every_question_has_a_page_in_the_manual():
     assert [name for name in NAMES if not manual.model_of(name).page] == []
 
 
-def test_each_section_leads_to_the_models_behind_its_numbers():
-    code = v4.new_code_cell
-    page = parsed(
-        code('order, kept = ask("spares", s), ask("goodput", s)\nneeded = int(order.domains_needed)'),
-        "## Domains",
-        code("%%say\nWe need {{ needed }}, and nothing is kept."),
-        "## Waits",
-        code('%precision 3\nplot("ingestion", s, {}, "after")'),
-        "## No numbers",
-        code("%%say\nAn order is an order."),
-    )
-    links = [[link["href"] for link in end("a")] for end in page.select(".cb-working")]
-    assert links == [["#model-goodput", "#model-spares"], ["#model-spares"], ["#model-ingestion"]]
-    assert len(page.select(".cb-models li")) == 3
+def test_a_page_lists_the_questions_and_formulas_of_its_record():
+    page = parsed(cards("spare-racks"), questions=["goodput"], formulas=["with_reserve"])
+    assert [entry["id"] for entry in page.select(".cb-models li[id]")] == ["model-goodput", "model-spares"]
+    assert [name.string for name in page.select(".cb-models code")] == ["with_reserve"]
+
+
+def output_of(part_name, text):
+    output = v4.new_output("display_data", {"text/markdown": text}, metadata={PART: part_name})
+    return v4.new_code_cell("%%say", outputs=[output])
+
+
+@pytest.mark.parametrize("after", ["## Limits", output_of("closing", "## Limits")])
+def test_the_answer_is_lifted_above_the_formulas_that_give_it(after):
+    answer = ["## The answer", output_of("lead", "Lead"), shown("<p>Card</p>")]
+    page = parsed("# Title\nQuestion", v4.new_code_cell("x = 1"), "## Formulas", shown("<p>Sum</p>"), *answer, after)
+    order = [each.get_text() for each in page.select("h1, h2, p")]
+    assert order == ["Title", "Question", "Lead", "Card", "Formulas", "Sum", "Limits"]
+
+
+def test_a_warning_is_not_published():
+    warning = v4.new_output("stream", name="stderr", text="AnswerWarning: of another scenario")
+    assert "another scenario" not in exported(v4.new_code_cell("ask()", outputs=[warning]))
 
 
 def test_raw_cells_and_the_size_of_an_image_are_as_in_the_lab():
@@ -222,6 +230,8 @@ def test_a_frame_with_levels_has_one_heading_for_each_value():
 
 
 def test_figures_with_the_same_axes_save_under_their_titles():
-    figures = [shown(part("figure", title, "alt", "draw-against-time", "", "", "AAAA")) for title in ("A day", "A step")]
+    figures = [
+        shown(part("figure", title, "alt", "draw-against-time", "", "", "AAAA")) for title in ("A day", "A step")
+    ]
     names = [link["download"] for link in parsed(*figures).select("a[download]")]
     assert names == ["a-day.svg", "a-day.csv", "a-step.svg", "a-step.csv"]

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -24,6 +24,7 @@ from clusterbook.scenario.loading import DEFAULT
 from clusterbook.scenario.stated import joined
 from clusterbook.study.batch import Pool
 from clusterbook.study.cases import Case
+from clusterbook.study.ledger import ledger, shipped_ledger
 
 MAX_REPORTS = 1000
 Outcomes = dict[Order, Any]  # each order's JSON record, or its error
@@ -37,7 +38,7 @@ def build(
     ] = None,
     out: Out = None,
     changed: Annotated[
-        bool, typer.Option("--changed", help="Keep each report whose notebook, inputs, data and code are as they were.")
+        bool, typer.Option("--changed", help="Keep each shipped report whose inputs, data and code are as they were.")
     ] = False,
     timeout: Timeout = 600,
     workers: Workers = None,
@@ -46,30 +47,28 @@ def build(
     """Build every report, the index and claims.json. With no arguments, into reports/."""
     from clusterbook.publish.freshness import Stamps
 
-    started, given = time.time(), new_case(scenario, {}) if scenario else None
-    notebooks = report_notebooks()
-    if not notebooks:
-        raise InputError(f"{workbook.home() / 'notebooks'} holds no report. Start again with: clusterbook new DIR")
+    given, notebooks = new_case(scenario, {}) if scenario else None, report_notebooks()
+    _check_ledger(notebooks)
     if given:
         _check(given, list(notebooks))
     folder = _usable(out or (_runs(given.name) if given else _reports()))
     orders = [Order(each, _case_in_build(each, given, timeout), folder) for each in notebooks.values()]
     _refuse_to_replace_notebooks(orders)
 
-    stamps = Stamps(folder, started)
+    stamps = Stamps(folder, orders)
     kept = {order: json.loads(order.path("json").read_bytes()) for order in orders if changed and stamps.fresh(order)}
     if kept:
         warn(f"Keeping {_reports_count(len(kept))} that nothing has changed")
-    if changed and stamps.site_is_fresh(orders):
+    if changed and stamps.site_is_fresh():
         _finish(folder / "index.html", kept, given)
 
     from clusterbook.publish.index import write_index
 
-    traces = None if scheduler else stamps.traces  # what a worker on another machine read cannot be checked here
-    built = _publish([order for order in orders if order not in kept], Pool(workers, scheduler), timeout, traces)
+    built = _publish([order for order in orders if order not in kept], Pool(workers, scheduler), timeout)
     outcomes = {order: (kept | built)[order] for order in orders}
     write_index(folder, given.name if given else load().name, _with_each_claim_once(outcomes))
-    stamps.save(orders)
+    made_here = kept if scheduler else outcomes  # what a worker on another machine read cannot be checked
+    stamps.save(order for order in made_here if not isinstance(outcomes[order], Exception))
     _finish(folder / "index.html", outcomes, given)
 
 
@@ -101,9 +100,8 @@ def report(
     notebook = find_notebook(name)
     if scenarios or with_ or values or cases:
         require_parameters_cell(notebook)
-    table = [new_case(joined(base, with_), values) for base in scenarios] or [
-        own_case(notebook, values, timeout, with_)
-    ]
+    table = [new_case(joined(base, with_), values) for base in scenarios]
+    table = table or [own_case(notebook, values, timeout, with_)]
     base = table[0]
     if cases:
         with printed_warnings():
@@ -120,9 +118,8 @@ def report(
 
     several = bool(cases) or len(table) > 1
     label = f"{notebook.name}-{cases.stem if cases else 'compared'}" if several else base.name
-    folder = _usable(
-        out or _runs(label, base.values, [*scenarios, *with_] if len(scenarios) > 1 or (several and with_) else None)
-    )
+    compared = [*scenarios, *with_] if len(scenarios) > 1 or (several and with_) else None
+    folder = _usable(out or _runs(label, base.values, compared))
     folders = [folder / each for each in _folder_names(table)] if several else [folder]
     orders = [Order(notebook, case, each) for case, each in zip(table, folders, strict=True)]
     _refuse_to_replace_notebooks(orders)
@@ -141,11 +138,22 @@ def _is_log(argument: str) -> bool:
     return path.suffix.lower() not in (".yaml", ".yml") and (path.is_file() or bool(path.suffix))
 
 
+def _check_ledger(notebooks: Collection[str]) -> None:
+    if not notebooks:
+        raise InputError(f"There is nothing to build. Add a claim to {workbook.params()['claims']}, or a notebook.")
+    shipped = shipped_ledger()
+    for claim in ledger().values():
+        if claim.report not in notebooks and claim.id not in shipped:
+            warn(f"warning: {claim.id} is left out, since there is no {claim.report}.ipynb. Delete its `report` line.")
+
+
 def _case_in_build(notebook: Notebook, given: Case | None, timeout: int) -> Case:
     """The case that a notebook runs on. One that has none it can run on fails alone, and the others still build."""
     try:
         if notebook.name in ("index", "claims"):
             raise InputError(f"{notebook.name}.ipynb would replace the site's own {notebook.name} file. Rename it.")
+        if not given and notebook.folder != (workbook.home() / "notebooks").resolve():
+            return new_case(DEFAULT, {})  # a shipped notebook, which is here to work out this workbook's claims
         if not given:
             return own_case(notebook, {}, timeout)
         require_parameters_cell(notebook)
@@ -168,13 +176,13 @@ def _refuse_to_replace_notebooks(orders: Sequence[Order]) -> None:
 
 
 def _with_each_claim_once(outcomes: Outcomes) -> list[tuple[Order, Any]]:
-    """A copy of a report keeps its verdicts, but the index lists each claim with the first report that judges it."""
+    """A copy of a report keeps its verdicts, but the index lists each claim of the ledger with the first of them."""
     listed: list[tuple[Order, Any]] = []
-    seen: set[str] = set()
+    waiting = set(ledger())
     for order, outcome in outcomes.items():
         if isinstance(outcome, dict):
-            outcome = outcome | {"claims": [claim for claim in outcome["claims"] if claim["id"] not in seen]}
-            seen |= {claim["id"] for claim in outcome["claims"]}
+            outcome = outcome | {"claims": [claim for claim in outcome["claims"] if claim["id"] in waiting]}
+            waiting -= {claim["id"] for claim in outcome["claims"]}
         listed.append((order, outcome))
     return listed
 
@@ -224,14 +232,14 @@ def _usable(folder: Path) -> Path:
     return folder
 
 
-def _publish(orders: Sequence[Order], pool: Pool, timeout: int, traces: Any = None) -> Outcomes:
+def _publish(orders: Sequence[Order], pool: Pool, timeout: int) -> Outcomes:
     if not orders:
         return {}
     from clusterbook.publish.reports import publish
 
     outcomes, start = {}, time.monotonic()
     warn(f"Building {_reports_count(len(orders))}")
-    with closing(publish(orders, pool, timeout, traces)) as finished:
+    with closing(publish(orders, pool, timeout)) as finished:
         for index, outcome in finished:
             order = orders[index]
             outcomes[order] = outcome

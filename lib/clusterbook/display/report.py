@@ -130,6 +130,8 @@ class Report:
             "command": command,
             "answer": self._lead,
             "warnings": doubts + unread,
+            "questions": list(dict.fromkeys(self._record.questions)),
+            "formulas": sorted(self._record.formulas),
             "formulas_changed": changed,
             "claims": claims,
             "results": records(results)[0],

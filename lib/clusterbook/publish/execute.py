@@ -27,7 +27,6 @@ from clusterbook.publish.notebooks import Notebook, is_parameters, params_files
 from clusterbook.scenario import Scenario
 
 PERSONAL = ("JPY_SESSION_NAME", "CLUSTERBOOK_SNAPSHOT")  # variables that the kernel does not inherit
-TELL_TRACE = "import clusterbook.publish.tracing\nclusterbook.publish.tracing.tell()"
 TELL_PARAMETERS = """import json
 print(json.dumps({name: globals()[name] for name in ("extends", "values") if name in globals()}, default=str))"""
 RUNNING: set["Kernel"] = set()
@@ -60,25 +59,12 @@ class Kernel(AsyncKernelManager):
 
 
 def execute(
-    notebook: Notebook,
-    scenario: Scenario,
-    parameters: dict[str, Any],
-    params: Mapping[str, bytes],
-    timeout: int,
-    traced: bool = False,
-) -> tuple[NotebookNode, Any]:
-    """The executed notebook and, if it is `traced`, the fields of a Trace of what it read.
-
-    It sees the given files as params/, so it needs nothing of the caller's disk.
-    """
+    notebook: Notebook, scenario: Scenario, parameters: dict[str, Any], params: Mapping[str, bytes], timeout: int
+) -> NotebookNode:
+    """The executed notebook. It sees the given files as params/, so it needs nothing of the caller's disk."""
     snapshot = pickle.dumps((notebook.name, notebook.address, parameters, scenario))
     files = {f"params/{name}": content for name, content in params.items()} | {"snapshot": snapshot}
-    source = notebook.read()
-    if traced:
-        source.cells.append(nbformat.v4.new_code_cell(TELL_TRACE))
-    executed = _run(notebook, source, parameters, files, timeout, traced)
-    trace = _answer(executed.cells.pop()) if traced else None
-    return _without_clock_times(executed), trace
+    return _without_clock_times(_run(notebook, notebook.read(), parameters, files, timeout))
 
 
 def evaluate_parameters(notebook: Notebook, timeout: int) -> dict[str, Any]:
@@ -87,27 +73,19 @@ def evaluate_parameters(notebook: Notebook, timeout: int) -> dict[str, Any]:
     last = max(number for number, cell in enumerate(source.cells) if is_parameters(cell))
     source.cells = [*source.cells[: last + 1], nbformat.v4.new_code_cell(TELL_PARAMETERS)]
     params = {f"params/{name}": content for name, content in params_files().items()}
-    return _answer(_run(notebook, source, {}, params, timeout).cells[-1])
-
-
-def _answer(cell: NotebookNode) -> Any:
-    return json.loads("".join(output.text for output in cell.outputs if output.get("name") == "stdout"))
+    outputs = _run(notebook, source, {}, params, timeout).cells[-1].outputs
+    return json.loads("".join(output.text for output in outputs if output.get("name") == "stdout"))
 
 
 def _run(
-    notebook: Notebook,
-    source: NotebookNode,
-    parameters: dict[str, Any],
-    files: Mapping[str, bytes],
-    timeout: int,
-    traced: bool = False,
+    notebook: Notebook, source: NotebookNode, parameters: dict[str, Any], files: Mapping[str, bytes], timeout: int
 ) -> NotebookNode:
     """Run the cells in a kernel whose workbook is a temporary folder that holds these files."""
     numbers = {cell.get("id"): number for number, cell in enumerate(source.cells, 1)}
     with tempfile.TemporaryDirectory(prefix="clusterbook-") as folder:
         for name, content in {**files, "matplotlibrc": b""}.items():
             write_whole(Path(folder, name), content)
-        kernel = _new_kernel(Path(folder), notebook, traced)
+        kernel = _new_kernel(Path(folder), notebook)
         kernel.place = f"{notebook.name}.ipynb, before its first cell"
 
         def reached(cell: NotebookNode, cell_index: int) -> None:
@@ -145,7 +123,7 @@ def _run(
     return executed
 
 
-def _new_kernel(folder: Path, notebook: Notebook, traced: bool) -> Kernel:
+def _new_kernel(folder: Path, notebook: Notebook) -> Kernel:
     kernel = Kernel(connection_file=str(folder / "kernel.json"))
     if os.name == "posix" and len(str(folder)) < 95:  # the path of a socket is short
         kernel.transport, kernel.ip = "ipc", str(folder / "k")
@@ -161,8 +139,7 @@ def _new_kernel(folder: Path, notebook: Notebook, traced: bool) -> Kernel:
     elsewhere = workbook.home() / "notebooks"  # on a worker that lacks the notebook's folder
     beside = notebook.folder if notebook.folder.is_dir() else elsewhere
     environment["CLUSTERBOOK_BESIDE"] = str(beside.resolve())
-    options = ["--ext=clusterbook.publish.tracing"] if traced else []
-    kernel.launch = {"env": environment, "cwd": str(folder), "extra_arguments": options}
+    kernel.launch = {"env": environment, "cwd": str(folder)}
     return kernel
 
 

@@ -2,9 +2,11 @@
 
 import re
 import threading
+from collections.abc import Mapping
 from functools import cache
 from html import escape
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from bs4 import BeautifulSoup
@@ -12,10 +14,8 @@ from nbconvert import HTMLExporter
 from nbformat import NotebookNode, v4
 from traitlets.config import Config
 
-from clusterbook import workbook
 from clusterbook.pages import FOLDER, PART, part
 from clusterbook.publish import references
-from clusterbook.publish.asked import Asked
 from clusterbook.publish.layout import add_contents, lay_out, whole_page
 from clusterbook.publish.markdown import formula
 from clusterbook.publish.markdown import prose as _prose
@@ -31,14 +31,14 @@ SHOWN_FORMS = [
 SECTION = re.compile(r"(%%say.*\n)?\s*## ")
 
 
-def to_html(executed: NotebookNode, title: str, folder: Path | None = None) -> str:
-    """The page, with no link to any other file. `folder` is the notebook's, from which its images are found."""
+def to_html(executed: NotebookNode, title: str, folder: Path, record: Mapping[str, Any]) -> str:
+    """The page, with no link to any other file. Images are found from `folder`, and `record` is the report's JSON."""
     with ONE_AT_A_TIME:
         body, _ = _exporter().from_notebook_node(_for_reading(executed))
     page = BeautifulSoup(body, "html.parser")
-    embed_images(page, folder or workbook.home() / "notebooks")
+    embed_images(page, folder)
     _end_the_last_section(page)
-    references.add_models(page)
+    references.add_models(page, record["questions"], record["formulas"])
     references.add_sources(page)
     lay_out(page)
     references.link_claims(page)
@@ -60,38 +60,34 @@ def _for_reading(executed: NotebookNode) -> NotebookNode:
 
     What is added goes into raw cells, which the template copies as they are.
     """
-    cells, asked = [], Asked()
+    cells = []
     for section in _sections(_with_answer_first(executed.cells)):
         for cell in section:
             claims = [tag.removeprefix("claim:") for tag in _tags(cell) if tag.startswith("claim:")]
             cells += [v4.new_raw_cell(f'<span data-works-out="{escape(claim)}"></span>') for claim in claims]
             cells.append(_as_shown(cell))
-        code = [cell for cell in section if cell.cell_type == "code"]
-        questions = {question for cell in code for question in asked.in_cell(cell.source)}
-        listing = "\n\n".join(cell.source for cell in code if _is_listed(cell))
-        cells.append(v4.new_raw_cell(part("section_end", listing, sorted(questions))))
+        listing = "\n\n".join(cell.source for cell in section if cell.cell_type == "code" and _is_listed(cell))
+        cells.append(v4.new_raw_cell(part("section_end", listing)))
     return v4.new_notebook(cells=cells, metadata=executed.metadata)
 
 
 def _with_answer_first(cells: list[NotebookNode]) -> list[NotebookNode]:
     """Lifts the lead, and the rest of its section, above all that the notebook shows or derives before it."""
-    lead = next((number for number, cell in enumerate(cells) if _holds_lead(cell)), 0)
+    lead = next((number for number, cell in enumerate(cells) if _shows(cell, "lead")), 0)
     top = next((number for number, cell in enumerate(cells[:lead]) if cell.get("outputs") or _opens(cell)), lead)
     if top == lead:
         return cells
-    end = next((number for number in range(lead, len(cells)) if _opens(cells[number]) or _closes(cells[number])), None)
-    before, answer, after = cells[top:lead], cells[lead:end], cells[end:] if end else []
+    end = lead + 1
+    while end < len(cells) and not (_opens(cells[end]) or _shows(cells[end], "closing")):
+        end += 1
+    before, answer, after = cells[top:lead], cells[lead:end], cells[end:]
     if _opens(before[-1]) and "\n" not in before[-1].source.strip():  # a bare heading, which would be left empty
         before.pop()
     return [*cells[:top], *answer, *before, *after]
 
 
-def _holds_lead(cell: NotebookNode) -> bool:
-    return any(output.get("metadata", {}).get(PART) == "lead" for output in cell.get("outputs", []))
-
-
-def _closes(cell: NotebookNode) -> bool:
-    return any(output.get("metadata", {}).get(PART) == "closing" for output in cell.get("outputs", []))
+def _shows(cell: NotebookNode, part: str) -> bool:
+    return any(output.get("metadata", {}).get(PART) == part for output in cell.get("outputs", []))
 
 
 def _opens(cell: NotebookNode) -> bool:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from html import unescape
 from pathlib import Path
@@ -17,10 +17,10 @@ from clusterbook.display.diagrams import draw
 from clusterbook.display.diagrams.claims import claim_figure
 from clusterbook.errors import InputError
 from clusterbook.files import json_text, write_whole
-from clusterbook.pages import TEMPLATES
+from clusterbook.pages import TEMPLATES, part
 from clusterbook.publish import manual
 from clusterbook.publish.comparison import write_comparison
-from clusterbook.publish.layout import add_contents, fragment, lay_out, whole_page
+from clusterbook.publish.layout import add_contents, lay_out, whole_page
 from clusterbook.publish.markdown import prose
 from clusterbook.publish.orders import Order
 from clusterbook.publish.references import link_files, link_reports
@@ -28,6 +28,7 @@ from clusterbook.publish.sanitise import embed_images
 from clusterbook.publish.site import Link, link_pages
 from clusterbook.questions import FORMAT
 from clusterbook.scenario import Scenario, load, schema
+from clusterbook.scenario.formulas import all_formulas
 from clusterbook.scenario.settings import settings
 from clusterbook.study.ledger import GENERAL_PAGE, sources
 
@@ -37,7 +38,6 @@ Record = dict[str, Any]
 Outcome = tuple[Order, Record | Exception]
 HOME = Link("index.html", "All claims and reports")
 WORKING = re.compile(r'<a data-claim="([^"]*)" href="(#[^"]*)">')
-MODEL = re.compile(r'<li id="model-(\w+)">')
 # For a record that an earlier release wrote.
 LATER_FIELDS: Record = {"evidence": "none", "given": [], "details": [], "doubts": []} | dict.fromkeys(
     ["question", "result", "measure", "interval_text", "condition", "reproduced", "settled_by"]
@@ -59,7 +59,7 @@ def write_index(folder: Path, scenario: str, outcomes: Sequence[Outcome]) -> Non
 
     pages = {f"{name}.html": (folder / f"{name}.html").read_text(encoding="utf-8") for name in reports}
     shown = [LATER_FIELDS | claim | {"working": _working(claim, pages)} for claim in claims]
-    pages |= _manual(name for page in pages.values() for name in MODEL.findall(page))
+    pages |= _manual()
     onward = {path: [HOME] for path in pages}
     names = list(titles)
     for name, following in zip(names, names[1:] + names[:1], strict=True):
@@ -130,17 +130,14 @@ def _unpublished(claims: Sequence[Record]) -> dict[str, list[Record]]:
     return dict(sorted(waiting.items(), key=lambda item: -len(item[1])))
 
 
-def _manual(questions: Iterable[str]) -> dict[str, str]:
-    """The manual's pages on the models, each followed by the source of the functions that these questions call."""
-    models = [manual.model_of(name) for name in sorted(set(questions))]
+def _manual() -> dict[str, str]:
+    html = {f"{manual.FOLDER}/{name}.html": prose(markdown) for name, markdown in manual.pages().items()}
+    html[manual.CODE] = part("code", manual.by_module(all_formulas()))
     pages = {}
-    for name, markdown in manual.pages().items():
-        page = BeautifulSoup(prose(markdown), "html.parser")
-        functions = dict.fromkeys(function for model in models if model.page == name for function in model.functions)
-        page.extend(fragment("functions", functions))
+    for path, body in html.items():
+        page = BeautifulSoup(body, "html.parser")
         lay_out(page)
         link_reports(page)
         add_contents(page)
-        title = page.h1.get_text() if page.h1 else name
-        pages[f"{manual.FOLDER}/{name}.html"] = whole_page(title, page)
+        pages[path] = whole_page(page.h1.get_text() if page.h1 else path, page)
     return pages

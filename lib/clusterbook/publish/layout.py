@@ -28,7 +28,7 @@ def lay_out(page: BeautifulSoup) -> None:
         _restyle(page, table)
         _stack_if_wide(table)
         _mark_outcomes(page, table)
-    for fold in page.select("details:not(.code)"):
+    for fold in page.select("details:not(.code, .code details)"):
         _make_printable(page, fold)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from clusterbook import workbook
 from clusterbook.errors import InputError, suggest
 from clusterbook.files import read_text
-from clusterbook.study.ledger import ledger
+from clusterbook.study.ledger import GENERAL_PAGE, ledger, shipped_ledger
 
 
 @dataclass(frozen=True)
@@ -47,15 +47,43 @@ def is_parameters(cell: dict[str, Any]) -> bool:
 
 
 def report_notebooks() -> dict[str, Notebook]:
-    """The notebooks that have claims, in the order of the ledger, then the others that make a Report."""
-    notebooks = {path.stem: _notebook(path) for path in sorted((workbook.home() / "notebooks").glob("*.ipynb"))}
-    claimed = [claim.report for claim in ledger().values() if claim.report in notebooks]
-    others = [name for name, notebook in notebooks.items() if "Report(" in notebook.text]
-    return {name: notebooks[name] for name in [*claimed, *others]}
+    """The notebooks of a site: those that have claims, in the order of the ledger, then the workbook's other reports.
+
+    A claim of the user's may name a shipped notebook. To delete a copy of one is to leave out its claims, too.
+    """
+    own = {path.stem: _notebook(path) for path in sorted((workbook.home() / "notebooks").glob("*.ipynb"))}
+    shipped, shipped_claims, notebooks = _shipped_paths(), shipped_ledger(), {}
+    for claim in ledger().values():
+        was_shipped = claim.id in shipped_claims and shipped_claims[claim.id].report == claim.report
+        if claim.report in own:
+            notebooks[claim.report] = own[claim.report]
+        elif claim.report in shipped and not was_shipped:
+            notebooks[claim.report] = _notebook(shipped[claim.report])
+    return notebooks | {name: notebook for name, notebook in own.items() if "Report(" in notebook.text}
+
+
+def known_reports() -> dict[str, Notebook]:
+    """The site's notebooks, then the shipped reports that the workbook has no copy of."""
+    own = report_notebooks()
+    shipped = {name: _notebook(path) for name, path in _shipped_paths().items() if name not in (*own, GENERAL_PAGE)}
+    return own | {name: notebook for name, notebook in shipped.items() if "Report(" in notebook.text}
+
+
+def is_as_shipped(notebook: Notebook) -> bool:
+    path = _shipped_paths().get(notebook.name)
+    return path is not None and read_text(path) == notebook.text
+
+
+def _shipped_paths() -> dict[str, Path]:
+    paths = [
+        *sorted((workbook.SHIPPED / "notebooks").glob("*.ipynb")),
+        workbook.PACKAGE / f"pages/{GENERAL_PAGE}.ipynb",
+    ]
+    return {path.stem: path for path in paths}
 
 
 def find_notebook(name: str) -> Notebook:
-    """A report by its name in the workbook, with or without .ipynb, or by its path."""
+    """A report by its name in the workbook or the package, with or without .ipynb, or by its path."""
     file = name if name.endswith(".ipynb") else f"{name}.ipynb"
     in_workbook, here = workbook.home() / "notebooks" / file, Path(file).expanduser()
     bare = Path(name).name == name
@@ -65,9 +93,9 @@ def find_notebook(name: str) -> Notebook:
         places = [here, in_workbook]
     else:
         places = [in_workbook, here]
-    path = next(filter(os.path.isfile, places), None)
+    path = next(filter(os.path.isfile, places), _shipped_paths().get(file.removesuffix(".ipynb")))
     if path is None:
-        fix = suggest(name.removesuffix(".ipynb"), report_notebooks()) if bare else "There is no such file."
+        fix = suggest(name.removesuffix(".ipynb"), known_reports()) if bare else "There is no such file."
         raise InputError(f"{name[:60]!r} is not a report. {fix}")
     notebook = _notebook(path)
     if not any("Report(" in cell["source"] for cell in notebook.cells):
@@ -77,8 +105,9 @@ def find_notebook(name: str) -> Notebook:
 
 def _notebook(path: Path) -> Notebook:
     folder = path.parent.resolve()
-    in_workbook = folder == (workbook.home() / "notebooks").resolve()
-    return Notebook(path.stem, read_text(path), folder, path.stem if in_workbook else str(path))
+    own = workbook.home() / "notebooks" / path.name
+    has_name = path.resolve() == (own if own.exists() else _shipped_paths().get(path.stem, own)).resolve()
+    return Notebook(path.stem, read_text(path), folder, path.stem if has_name else str(path))
 
 
 def params_files() -> dict[str, bytes]:

@@ -26,16 +26,14 @@ MENTION = re.compile(
 NOT_PROSE = ["a", "code", "pre", "summary", "svg", *HEADINGS]
 
 
-def add_models(page: BeautifulSoup) -> None:
-    """A section on the models behind the page's numbers, to which each card's figure and each section link."""
-    questions = []
+def add_models(page: BeautifulSoup, questions: list[str], formulas: list[str]) -> None:
+    """A section on the questions that the report asked and the formulas that they used. Each card links to it."""
     for link in page.select("a[data-question]"):
         name = str(link["data-question"]).replace("-", "_")
         link["href"] = f"#model-{name}"
-        if name in NAMES and name not in questions:
-            questions.append(name)
-    if questions:
-        _add_at_end(page, fragment("models", [manual.model_of(name) for name in questions]))
+        questions = [*questions, name]
+    if models := [manual.model_of(name) for name in dict.fromkeys(questions) if name in NAMES]:
+        _add_at_end(page, fragment("models", models, manual.by_module(formulas), manual.CODE))
 
 
 def add_sources(page: BeautifulSoup) -> None:
@@ -119,7 +117,7 @@ def _link_matches(
 
 def _add_at_end(page: BeautifulSoup, section: BeautifulSoup) -> None:
     """Before the sources and the command that close a report."""
-    if closing := page.select_one("h2.cb-closing"):
+    if closing := page.select_one("h2.cb-closing:not(.cb-other-claims)"):
         closing.insert_before(section)
     else:
         page.append(section)

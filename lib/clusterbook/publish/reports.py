@@ -10,10 +10,10 @@ from typing import Any
 import nbformat
 
 from clusterbook.errors import RunError
-from clusterbook.files import json_text, write_whole
+from clusterbook.files import json_text, write_together
 from clusterbook.publish.execute import RUNNING, execute
 from clusterbook.publish.export import to_html
-from clusterbook.publish.freshness import Trace, nearby_files_digest
+from clusterbook.publish.freshness import nearby_files_digest
 from clusterbook.publish.notebooks import Notebook, params_files
 from clusterbook.publish.orders import Order
 from clusterbook.scenario import Scenario
@@ -21,17 +21,14 @@ from clusterbook.study.batch import Outcomes, Pool, Task, run_batch
 from clusterbook.study.records import REPORT_TYPE
 
 
-def publish(orders: Sequence[Order], pool: Pool, timeout: int, traces: dict[Order, Trace] | None = None) -> Outcomes:
-    """Each order's index with its JSON record or its error, as it is written.
-
-    If `traces` is given, what each notebook read is added to it.
-    """
+def publish(orders: Sequence[Order], pool: Pool, timeout: int) -> Outcomes:
+    """Each order's index with its JSON record or its error, as it is written."""
     params, jobs = params_files(), {}
     for index, order in enumerate(orders):
         if isinstance(order.case.scenario, Exception):
             yield index, order.case.scenario
         else:
-            settings = order.parameters, params, timeout, traces is not None
+            settings = order.parameters, params, timeout
             data = nearby_files_digest(order.notebook)  # so that a resumed batch does not keep a page of old data
             jobs[index] = Task(_render, order.case.scenario, (order.notebook, settings, data))
     with closing(run_batch(list(jobs.values()), pool, _in_threads)) as outcomes:
@@ -39,28 +36,24 @@ def publish(orders: Sequence[Order], pool: Pool, timeout: int, traces: dict[Orde
             index = list(jobs)[position]
             if isinstance(outcome, Exception):
                 yield index, outcome
-                continue
-            files, trace = outcome
-            for ending, content in files.items():
-                write_whole(orders[index].path(ending), content)
-            if traces is not None:
-                traces[orders[index]] = Trace(**trace)
-            yield index, json.loads(files["json"])
+            else:
+                write_together({orders[index].path(ending): content for ending, content in outcome.items()})
+                yield index, json.loads(outcome["json"])
 
 
-def _render(scenario: Scenario, notebook: Notebook, settings: Any, data: str) -> tuple[dict[str, str | bytes], Any]:
-    executed, trace = execute(notebook, scenario, *settings)
+def _render(scenario: Scenario, notebook: Notebook, settings: Any, data: str) -> dict[str, str | bytes]:
+    executed = execute(notebook, scenario, *settings)
     outputs = [output.get("data", {}) for cell in executed.cells for output in cell.get("outputs", [])]
     carried = next((data.pop(REPORT_TYPE) for data in outputs if REPORT_TYPE in data), None)
     if carried is None:
         raise RunError(f"{notebook.name}.ipynb never calls report.finish(results). Add that as its last cell.")
-    files = {
+    record = json.loads(carried["json"])
+    return {
         "ipynb": nbformat.writes(executed),
         "nc": b64decode(carried["netcdf"]),
-        "json": json_text(json.loads(carried["json"])),
-        "html": to_html(executed, notebook.title, notebook.folder),
+        "json": json_text(record),
+        "html": to_html(executed, notebook.title, notebook.folder, record),
     }
-    return files, trace
 
 
 def _in_threads(jobs: Sequence[Task], pool: Pool) -> Outcomes:

@@ -24,10 +24,12 @@ class Link(NamedTuple):
 def link_pages(folder: Path, pages: Mapping[str, str], onward: Mapping[str, list[Link]]) -> None:
     """Write the pages, given by their paths in the folder, with their links to each other.
 
-    `onward` has the links at the head and foot of each. Linking a page again gives the same page.
+    `onward` has the links at the head and foot of each. Linking a page again gives the same page. A site in a
+    subfolder can be linked to as well.
     """
+    subsites = {f"{index.parent.name}/index.html": "" for index in folder.glob("*/index.html")}
     for path, page in pages.items():
-        write_whole(folder / path, _linked(path, page, pages, onward.get(path, [])))
+        write_whole(folder / path, _linked(path, page, {**subsites, **pages}, onward.get(path, [])))
 
 
 def _linked(path: str, page: str, pages: Mapping[str, str], onward: list[Link]) -> str:
