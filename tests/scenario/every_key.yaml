@@ -66,3 +66,9 @@ fabric.campus_reach: {given: {fabric.distance: 500 km, collective.buildings: 2},
 fabric.carrier_link: {given: {fabric.distance: 500 km, collective.buildings: 2}}
 model.expert_nodes: {given: {model.name: deepseek-v3, hardware.platform: h100, spares.slice: auto, job.expert: 64}, try: 2}
 collective.channel_bandwidth: {given: {collective.operation: sendrecv}}
+job.sync_steps: {try: 100}
+job.sync_bits: {given: {job.sync_steps: 100, fabric.site_link: 10 Gb/s}}
+job.sync_overlap: {given: {job.sync_steps: 100, fabric.site_link: 10 Gb/s}}
+job.sync_loss: {given: {job.sync_steps: 100, fabric.site_link: 10 Gb/s}}
+job.sync_peers: {given: {job.sync_steps: 100, fabric.site_link: 10 Gb/s}, try: 3}
+job.sync_replicas: {given: {job.sync_steps: 100, fabric.site_link: 10 Gb/s}, try: 4}

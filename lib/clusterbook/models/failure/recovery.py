@@ -52,13 +52,13 @@ class RecoveryPlan(NamedTuple):
     tiers: tuple[Tier, ...]  # fastest first; the last survives everything
     detection: Seconds
     restart: Seconds
-    absorbed: tuple[Fraction, ...]  # by reach: the share of faults that stay inside one replica
-    replicas: Count
-    droppable: Count  # replicas that may be out at once; none without PAFT
-    stall: Seconds
-    rejoin: Seconds  # from a replica's latest fault until it has restarted
-    maintenance_interval: Seconds
-    maintenance_stop: Seconds
+    absorbed: tuple[Fraction, ...] = (0.0,) * 4  # by reach: the share of faults that stay inside one replica
+    replicas: Count = 1
+    droppable: Count = 0  # replicas that may be out at once; none without PAFT
+    stall: Seconds = 0.0
+    rejoin: Seconds = 0.0  # from a replica's latest fault until it has restarted
+    maintenance_interval: Seconds = np.inf  # between planned stops, a queue's among them
+    maintenance_stop: Seconds = 0.0
     catch_up: Seconds = 0.0  # running time of the others for which a restarted replica copies their state
     manual_share: Fraction = 0.0  # of rollbacks, which wait for a person before the recovery begins
     manual_wait: Seconds = 0.0
