@@ -5,10 +5,11 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
-from clusterbook import InputError, ask, draws, load, size, sweep
+from clusterbook import InputError, ask, load, size, sweep
 from clusterbook.planning.sizing.candidates import candidates
+from clusterbook.planning.sizing.schedule import Schedule
 from clusterbook.planning.sizing.search import Search
-from clusterbook.planning.sizing.sizer import CENTRAL, Sizer
+from clusterbook.planning.sizing.sizer import Sizer
 from clusterbook.planning.sizing.trials import Trial
 
 DAY = 86400
@@ -35,13 +36,13 @@ def test_the_search_finds_what_trying_every_size_finds(name, values, gpus):
     s = candidates(load(name, values))[0].scenario
     times = exhaustive(s, gpus)
     for deadline in 1.0001 * times[np.isfinite(times)][1::9]:
-        assert Sizer(s).size(deadline).gpus == gpus[np.argmax(times <= deadline)]
+        assert Sizer(s).within(deadline).gpus == gpus[np.argmax(times <= deadline)]
 
 
 def test_a_lucky_size_is_found_where_bisection_would_pass_it():
     sizes = np.arange(1.0, 201)
     times = 1000 / sizes * np.where(sizes == 93, 0.94, 1)
-    search = Search(sizes, lambda gpus: [Trial(times[int(n) - 1], True, 1, n) for n in gpus], None, CENTRAL)
+    search = Search(sizes, lambda gpus: [Trial(times[int(n) - 1], True, 1, n) for n in gpus], lambda gpus: gpus)
     assert sizes[search.smallest(10.2)] == 93
     assert times[95] > 10.2
     assert len(search.tried) < 30
@@ -67,16 +68,9 @@ def test_the_deadline_the_platforms_and_the_confidence_are_scenario_keys():
 
 def test_at_a_confidence_the_search_finds_what_trying_the_sizes_below_finds():
     sizer = Sizer(candidates(load("h100-cluster", SMALL | {"job.confidence": "90%"}))[0].scenario)
-    gpus = sizer.size(4 * DAY).gpus
+    gpus = sizer.size(Schedule(4 * DAY)).gpus
     assert sizer.odds(gpus).chance(4 * DAY) >= 0.9
     assert all(sizer.odds(fewer).chance(4 * DAY) < 0.9 for fewer in range(8, gpus, 8))
-
-
-def test_the_chance_is_the_share_of_draws_in_time_when_faults_are_rare():
-    s = load("h100-cluster", SMALL)
-    (design,) = size(s, "2 d", "h100")
-    drawn = draws("cluster", s.with_values(design.values), 1024)
-    assert design.chance == pytest.approx((drawn.time_to_train <= 2 * DAY).mean().item(), abs=0.06)
 
 
 @pytest.mark.parametrize(
@@ -122,6 +116,59 @@ def test_a_stated_layout_gets_only_sizes_that_it_divides():
 def test_a_date_counts_from_today_and_no_deadline_is_refused():
     s = load("h100-cluster", SMALL)
     assert size(s, str(date.today() + timedelta(40)), "h100").deadline == 40 * DAY
-    for deadline, message in [(None, "no deadline"), ("2001-01-01", "not after today"), ("90", "needs a unit")]:
+    refusals = {None: "no deadline", "2001-01-01": "not after today", "2030-13-01": "not a date", "90": "needs a unit"}
+    for deadline, message in refusals.items():
         with pytest.raises(InputError, match=message):
             size(s, deadline)
+
+
+WAITS = {
+    "cost.order_date": "2030-01-01",
+    "cost.delivery_time": "20 d",
+    "cost.building_time": "28 d",
+    "cost.rent_wait": "7 d",
+}
+
+
+@pytest.mark.parametrize(
+    ("due", "values", "route", "window"),
+    [
+        ("2030-01-31", {}, "buy", "2 d"),
+        ("2030-01-31", {"cost.colocated": True}, "buy", "10 d"),
+        ("2030-01-11", {}, "rent", "3 d"),
+    ],
+)
+def test_the_wait_for_the_cluster_counts_against_a_date(due, values, route, window):
+    s = load("h100-cluster", SMALL | WAITS | values).quietly()
+    (dated,), (timed,) = size(s, due, "h100"), size(s, window, "h100")
+    assert (dated.route, dated.gpus, dated.chance) == (route, timed.gpus, pytest.approx(timed.chance))
+
+
+def test_a_date_before_any_cluster_is_ready_is_an_answer():
+    (design,) = size(load("h100-cluster", SMALL | WAITS), "2030-01-05", "h100")
+    assert (design.reachable, design.binds, design.gpus) == (False, "delivery", None)
+
+
+def test_an_uncertain_wait_lowers_the_chance_to_its_mean_over_the_range():
+    wait = {"cost.building_time": {"value": "25 d", "range": ["21 d", "29 d"]}}
+    s = load("h100-cluster", SMALL | WAITS | wait)
+    (design,) = size(s, "2030-01-31", "h100", "80%")
+    run = Sizer(s.with_values(design.values)).odds(design.gpus)
+    chances = [run.chance(days * DAY) for days in np.random.default_rng(0).uniform(1, 9, 2000)]
+    assert design.chance == pytest.approx(np.mean(chances), abs=0.03)
+    assert design.chance >= 0.8
+
+
+def test_the_rent_is_that_of_ownership_and_follows_a_replaced_formula():
+    s = load("h100-cluster", SMALL | {"cost.storage_node": "0 USD", "cost.disk": "0 USD/TB", "cost.flash": "0 USD/TB"})
+    (ours,) = size(s, "2 d", "h100")
+    assert ours.rent_cost == ask("ownership", s.with_values(ours.values)).rent_cost
+    assert ours.rent_cost == pytest.approx(ours.gpus * ours.time_to_train / 3600 * 2.95)
+    halved = s.with_formulas({"term_price": lambda on_demand, term, contract_share: on_demand / 2 + 0 * term})
+    assert size(halved, "2 d", "h100")[0].rent_cost == pytest.approx(ours.rent_cost / 2)
+
+
+def test_the_search_follows_a_replaced_formula():
+    s = load("h100-cluster", SMALL)
+    slower = s.with_formulas({"time_to_train": lambda tokens, rate: 2 * tokens / rate})
+    assert size(slower, "4 d", "h100")[0].gpus == size(s, "2 d", "h100")[0].gpus

@@ -4,7 +4,16 @@ from typing import Annotated
 
 from typer import Option
 
-from clusterbook.cli.common import Json, ScenarioName, Set, print_json, print_table, printed_warnings, scenario_with
+from clusterbook.cli.common import (
+    Json,
+    ScenarioName,
+    Set,
+    With,
+    print_json,
+    print_table,
+    printed_warnings,
+    scenario_with,
+)
 from clusterbook.errors import InputError
 from clusterbook.scenario.units import parse
 
@@ -16,13 +25,14 @@ def plan(
         str | None, Option(metavar="X", help="Availability to reach. Default: spares.target.")
     ] = None,
     slice: Annotated[int | None, Option(min=1, help="Active GPUs per domain, if your layout fixes them.")] = None,
+    with_: With = None,
     set_: Set = None,
     as_json: Json = False,
 ) -> None:
     """The cheapest spares and checkpoints for a target. With site.gpus, how many GPUs can be promised."""
     from clusterbook.planning import plan as planning
 
-    s = scenario_with(scenario, set_)
+    s = scenario_with(scenario, set_, with_)
     with printed_warnings():
         found = planning.plan(s, _share(goodput, "--goodput"), _share(availability, "--availability"), slice)
     if as_json:

@@ -6,7 +6,16 @@ from typing import Annotated
 
 from typer import Option
 
-from clusterbook.cli.common import Json, ScenarioName, Set, print_json, print_table, printed_warnings, scenario_with
+from clusterbook.cli.common import (
+    Json,
+    ScenarioName,
+    Set,
+    With,
+    print_json,
+    print_table,
+    printed_warnings,
+    scenario_with,
+)
 
 
 def size(
@@ -20,13 +29,14 @@ def size(
     confidence: Annotated[
         str | None, Option(metavar="P", help="Chance of being on time, such as 90%. Default: the central estimate.")
     ] = None,
+    with_: With = None,
     set_: Set = None,
     as_json: Json = False,
 ) -> None:
-    """The smallest job that finishes by a deadline on each platform, with its racks, power and cost."""
+    """The smallest job that finishes by a deadline on each platform, with its racks, power, cost and rent."""
     from clusterbook.planning import sizing
 
-    s = scenario_with(scenario, set_)
+    s = scenario_with(scenario, set_, with_)
     with printed_warnings():
         found = sizing.size(s, deadline, platform, confidence)
     if as_json:

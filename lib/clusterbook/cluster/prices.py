@@ -78,9 +78,11 @@ def _offers(s: Scenario, platform: Scenario, dimensions: int) -> tuple[Seconds, 
     """The terms on offer and their prices, along a new first axis. A quote is an offer as it stands."""
     name = platform["hardware.platform"]
     if quoted := quoted_rents(s, name):
-        s.doubt(not s.is_auto("cost.rent_term"), f"{name} is rented on the terms of cost.quotes, not cost.rent_term.")
-        shape = (-1, *[1] * dimensions)
-        return np.reshape(list(quoted), shape), np.reshape(list(quoted.values()), shape)
+        wanted, shape = s["cost.rent_term"], (-1, *[1] * max(dimensions, np.ndim(s["cost.rent_term"])))
+        terms, prices = np.reshape(list(quoted), shape), np.reshape(list(quoted.values()), shape)
+        suits = np.isnan(wanted) | np.isclose(terms, wanted)
+        s.require(suits.any(axis=0), "cost.rent_term", f"{name} has no quote for this term. Add one, or use auto.")
+        return terms, np.where(suits, prices, np.inf)
     on_demand, share = _unquoted(s, platform, "cost.rent"), s["cost.contract_share"]
     dimensions = max(dimensions, np.broadcast(on_demand, share, s["cost.rent_term"]).ndim)
     every_term = TERMS.reshape(-1, *[1] * dimensions)

@@ -56,7 +56,8 @@ def in_reach(s: Scenario, best: pd.Series, targets: Targets) -> str:
         return (
             f"For {_counted(best['active_gpus'], 'active GPU')}{in_jobs} at {_aims(targets)}, install "
             f"{_said(best, 'gpus_provisioned')} GPUs in {_counted(best['racks'], 'rack')}. "
-            f"The servers cost {_said(best, 'price_of_gpus')}, or {_said(best, 'capex')} with network, storage and buildings."
+            f"The servers cost {_said(best, 'price_of_gpus')}, "
+            f"or {_said(best, 'capex')} with network, storage and buildings."
         )
     summary = f"Of {s['site.gpus']:,} GPUs, promise {_said(best, 'active_gpus')}{in_jobs} for {_aims(targets)}."
     if s["job.mix"]:

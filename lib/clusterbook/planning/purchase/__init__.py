@@ -1,77 +1,131 @@
-"""What the person who signs an order needs: the designs of `size`, which to take, and what the choice rests on."""
+"""What the person who signs needs: whether to buy or rent, which platform, and what the choice rests on."""
 
 import math
+import re
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from clusterbook.errors import InputError
-from clusterbook.planning.purchase.choice import clear_winner, offer, price_table
-from clusterbook.planning.purchase.leeway import by_assumption, by_size
+from clusterbook.planning.purchase import choice, leeway
 from clusterbook.planning.purchase.materials import bill_of_materials
 from clusterbook.planning.sizing import Sizing, remarks
 from clusterbook.planning.sizing.candidates import candidates
 from clusterbook.planning.sizing.design import Design, design
+from clusterbook.planning.sizing.schedule import DAY, Route, due_date, order_date, schedule, wait
 from clusterbook.planning.sizing.sizer import Sizer
 from clusterbook.questions import as_scenario, cluster
-from clusterbook.scenario import Scenario
+from clusterbook.scenario import Scenario, schema
 from clusterbook.scenario.caveats import with_caveats
 
-HOUR, DAY = 3600, 86_400
+HOUR = 3600
+KEY = re.compile(r"\b[a-z]+\.[a-z_]+")
+ROUTES: tuple[Route, ...] = ("buy", "rent")
 
 
 @dataclass(frozen=True)
 class Purchase:
-    """The designs for a deadline, and the detail of `first`."""
+    """Every platform bought and rented, and the detail of `first`."""
 
-    designs: Sizing
-    first: Design  # the cheapest run that meets the deadline, at the stated prices; or else the earliest
+    first: Design  # the cheapest if its doubts go against it; if none is in time, the earliest
+    offer: pd.Series  # its row of `offers`
     winner: str | None  # its platform, unless the ranking turns on a price of ours or a platform that no run checks
-    prices: pd.DataFrame  # of the platforms that meet the deadline, with the price below which each wins
+    offers: pd.DataFrame  # a row for each route and platform, with the `cost` of a run and the `cash` to commit
+    designs: Sizing  # of every platform, by the route of `first`
+    use_after: float
+    by_use: pd.DataFrame  # cost of a run for `first`, and for each offer of the other route, by the use after it
+    choices: pd.DataFrame  # such as the precision, if they move the cash
     by_size: pd.DataFrame  # time and cost of smaller and larger jobs, on every platform
     materials: pd.DataFrame
     assumptions: pd.DataFrame
-    rent: float  # USD a second for one of its GPUs
-    capex_interval: tuple[float, float]  # 90%, over the inputs' ranges
+    cash_interval: tuple[float, float]  # 90%, over the inputs' ranges
+    waits: dict[Route, float]  # from the order to the start of the run
+    dates: tuple[date, date] | None  # of the order and of the deadline, if that is a date
+
+    @property
+    def prices(self) -> pd.DataFrame:
+        """The offers that are in time by the route of `first`, by platform."""
+        offers = self.offers
+        return offers[offers["reachable"] & (offers["route"] == self.first.route)].set_index("platform")
+
+    @property
+    def turning_point(self) -> tuple[float, pd.Series] | None:
+        """The use after the run, nearest to `use_after`, at which the other route is cheaper; and its offer then."""
+        cheapest = self.by_use.idxmin(axis="columns")
+        uses = [use for use, (route, _) in cheapest.items() if route != self.first.route]
+        if not uses:
+            return None
+        nearest = min(uses, key=lambda use: abs(use - self.use_after))
+        return nearest, self.offers.set_index(["route", "platform"], drop=False).loc[cheapest[nearest]]
+
+    @property
+    def obstacles(self) -> dict[str, str]:
+        """Why each platform misses the deadline and what would meet it, with inputs named in words."""
+        return {each.platform: _in_words(each.summary) for each in self.designs if not each.reachable}
 
 
 def purchase(scenario: Scenario | str | Path) -> Purchase:
-    """Compare `hardware.candidates` at `job.deadline`, or if there is none at the scenario's own time to train."""
+    """Compare `hardware.candidates` at the deadline, or if there is none at the scenario's own time to train."""
     found, _ = with_caveats("purchase", _purchase, as_scenario(scenario))
     return found
 
 
 def _purchase(s: Scenario) -> Purchase:
-    deadline = s["job.deadline"] if np.isfinite(s["job.deadline"]) else _own_time(s)
-    sizers, designs = {}, []
-    for each in candidates(s):
-        sizers[each.platform] = Sizer(each.scenario.quietly())
-        designs.append(design(each, sizers[each.platform], deadline))
-    for sentence in remarks(s, designs):
-        s.doubt(True, sentence)
-    sizes = {each.platform: each.gpus for each in designs if each.gpus}
-    if not sizes:
-        raise InputError(" ".join(["No platform can run the job.", *(f"{d.platform}: {d.summary}" for d in designs)]))
+    if np.isinf(schedule(s, "buy").deadline):
+        s = s.with_si({"job.deadline": _own_time(s)})
+    on = {each.platform: each for each in candidates(s)}
+    sizers = {name: Sizer(each.scenario.quietly()) for name, each in on.items()}
+    designs = {(route, name): design(on[name], sizers[name], schedule(s, route)) for route in ROUTES for name in sizers}
+    jobs = {key: sizers[each.platform].job(each.gpus) for key, each in designs.items() if each.gpus}
+    if not jobs:
+        reasons = [f"{name}: {designs['rent', name].summary}" for name in sizers]
+        raise InputError(" ".join(["No platform can run the job.", *reasons]))
 
-    in_time = [each.platform for each in designs if each.reachable]
-    prices = price_table({name: offer(sizers[name].with_gpus(sizes[name])) for name in in_time})
-    sizing = Sizing(deadline, sizers[designs[0].platform].confidence, tuple(designs))
-    first = prices.index[0] if in_time else min(sizes, key=lambda name: sizing[name].earliest or np.inf)
-    sizer, gpus = sizers[first], sizes[first]
-    low, high = np.quantile(sizer.odds(gpus).results["capex"], [0.05, 0.95])
+    use = choice.use_after(s)
+    busier = {key: choice.busier(each, designs["buy", each.platform]) for key, each in designs.items()}
+    offers = choice.ranked([choice.offer(designs[key], job, use * busier[key]) for key, job in jobs.items()])
+    offer = choice.best_supported(offers) if offers["reachable"].any() else _earliest(offers, designs)
+    route, platform = offer["route"], offer["platform"]
+    first, sizer, job = designs[route, platform], sizers[platform], jobs[route, platform]
+    same_route = tuple(designs[route, name] for name in sizers)
+    for sentence in remarks(s, [first]):
+        s.doubt(True, _in_words(sentence))
+
+    rivals = offers[offers["reachable"] & (offers["route"] != route) & (offers["doubts"] <= offer["doubts"])]
+    compared = [(route, platform), *zip(rivals["route"], rivals["platform"], strict=True)]
+    by_size = {each.platform: leeway.by_size(sizers[each.platform], each.gpus) for each in same_route if each.gpus}
+    order = choice.followed_by(job, first.time_to_train or np.inf, use * busier[route, platform])
+    ranges = leeway.uncertain(order, list(sizer.odds(offer["gpus"]).inputs))
+    due = due_date(s)
     return Purchase(
-        designs=sizing,
-        first=sizing[first],
-        winner=clear_winner(prices, len(designs)),
-        prices=prices,
-        by_size=pd.concat({name: by_size(sizers[name], sizes[name]) for name in sizes}, names=["platform"]),
-        materials=bill_of_materials(sizer.with_gpus(gpus)),
-        assumptions=by_assumption(sizer, gpus),
-        rent=float(sizer.scenario["cost.rent"]),
-        capex_interval=(low, high),
+        first=first,
+        offer=offer,
+        winner=choice.clear_winner(offers, len(sizers)),
+        offers=offers,
+        designs=Sizing(schedule(s, route).deadline, sizer.confidence, same_route),
+        use_after=use,
+        by_use=pd.DataFrame({key: leeway.by_use(designs[key], jobs[key], busier[key]) for key in compared}),
+        choices=leeway.by_choice(on[platform], schedule(s, route), offer["cash"], use * busier[route, platform]),
+        by_size=pd.concat(by_size, names=["platform"]),
+        materials=bill_of_materials(job),
+        assumptions=leeway.by_assumption(order, route, ranges),
+        cash_interval=leeway.cash_interval(order, offer, ranges),
+        waits={route: float(wait(s, route)) for route in ROUTES},
+        dates=(order_date(s), due) if due else None,
     )
+
+
+def _in_words(text: str) -> str:
+    """The text with a label in place of each key, for a reader who has no scenario file."""
+    return KEY.sub(lambda key: f"the {schema()[key[0]].label}" if key[0] in schema() else key[0], text)
+
+
+def _earliest(offers: pd.DataFrame, designs: dict[tuple[Route, str], Design]) -> pd.Series:
+    ends = [designs[route, name].earliest or np.inf for route, name in offers[["route", "platform"]].to_numpy()]
+    return offers.iloc[np.argmin(ends)]
 
 
 def _own_time(s: Scenario) -> float:

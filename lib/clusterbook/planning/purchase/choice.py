@@ -1,72 +1,117 @@
-"""Which platform is cheapest, whether that can be trusted, and the price at which each one wins."""
+"""Each platform, bought or rented: what it costs for the work to come, and how far that can be trusted."""
 
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from clusterbook.cluster.prices import gpu_price, quotes
-from clusterbook.questions import cluster
+from clusterbook.cluster.prices import Quote, gpu_price, quoted_rents, quotes
+from clusterbook.models.quantities import Fraction, Number
+from clusterbook.planning.sizing.design import Design
+from clusterbook.planning.sizing.schedule import Route
+from clusterbook.questions import cluster, ownership
 from clusterbook.scenario import Scenario
 
-YOURS, LISTED, GUESSED = "yours", "from a listing", "our guess"
+YOURS, EXAMPLE, LISTED, GUESSED = "yours", "an example", "from a listing", "our guess"
+USES = np.linspace(0, 1, 101)  # after the run
+FREE_STORAGE = {"cost.storage_node": 0, "cost.disk": 0, "cost.flash": 0}
 
 
-class Offer(NamedTuple):
-    """A design that meets the deadline. The cost of its run is a straight line in the price of a GPU."""
-
-    cost: float
-    price: float
-    basis: str  # of the price
-    why: str
-    checked: bool  # whether measured runs check the platform's speed
-    slope: float  # of the cost, for each USD of the price
-    price_span: tuple[float, float]
-    cost_span: tuple[float, float]  # over the step model's error
-
-    def doubts(self, end: int) -> tuple[float, float]:
-        """How far the cost may fall (`end` 0) or rise (1): by a guess and an unchecked speed, and by a listed price."""
-        by_price = abs(self.price_span[end] - self.price) * self.slope
-        by_speed = 0.0 if self.checked else abs(self.cost_span[end] - self.cost)
-        return (by_speed + by_price, 0.0) if self.basis == GUESSED else (by_speed, by_price)
+def use_after(s: Scenario) -> Fraction:
+    """Share of the rest of a bought cluster's life that other work would fill."""
+    return float(s.unless_auto("cost.use_after", 0 if s.entry("cost.use").origin == "assumed" else s["cost.use"]))
 
 
-def offer(s: Scenario) -> Offer:
-    platform, price, entry = s["hardware.platform"], float(gpu_price(s)), s.entry("cost.gpu")
-    if (platform, None) in quotes(s) or entry.origin != "assumed":
-        basis, span = YOURS, (price, price)
+def busier(design: Design, bought: Design) -> float:
+    """How much more of its time a design needs than the one that would be bought, to do the same work."""
+    if design.time_to_train and bought.time_to_train and bought.reachable:
+        return design.time_to_train / bought.time_to_train
+    return 1.0
+
+
+def followed_by(job: Scenario, seconds: float, use: Fraction) -> Scenario:
+    """The job's scenario, in which its run of so many seconds is followed by this use."""
+    share = min(seconds / job["cost.gpu_life"], 1)
+    return job.with_si({"cost.use": share + (1 - share) * np.minimum(use, 1)})
+
+
+def cost_of_a_run(s: Scenario, route: Route) -> Number:
+    """All that the hardware's life costs, shared among the runs like this one that its use amounts to."""
+    result = "cost_per_million_tokens" if route == "buy" else "rented_per_million_tokens"
+    return ownership.answer(s)[result] * s["job.tokens"] / 1e6
+
+
+def offer(design: Design, job: Scenario, use: Fraction) -> dict[str, Any]:
+    """A row of the table of offers. The cost is a straight line in the price, with this `slope`."""
+    s = followed_by(job, design.time_to_train or np.inf, use)
+    cost = float(cost_of_a_run(s, design.route))
+    if design.route == "buy":
+        key, is_quoted, term = "cost.gpu", Quote(design.platform, None) in quotes(s), np.nan
+        cash, price = design.capex, float(gpu_price(s))
+        slope = float(cost_of_a_run(s.with_si({"cost.quotes": (), "cost.gpu": price + 1}), "buy")) - cost
     else:
-        basis, span = GUESSED if entry.why.startswith("a guess") else LISTED, entry.range or (price, price)
-    answer = cluster.answer(s.with_si({"cost.quotes": (), "cost.gpu": np.array([price, price + 1000])}))
-    cost, dearer = answer["cost"]
-    cost_span = float(answer["cost_low"][0]), float(answer["cost_high"][0])
-    checked, why = platform in s["job.checked_platforms"], "" if basis == YOURS else entry.why
-    return Offer(cost, price, basis, why, checked, (dearer - cost) / 1000, span, cost_span)
+        key, is_quoted = "cost.rent", bool(quoted_rents(s, design.platform))
+        term = float(ownership.answer(s)["rented_term"])
+        lease = ownership.answer(s.with_si({"cost.rent_term": term}))
+        cash, price = float(lease["rent_cost"]), float(lease["rent_per_gpu_hour"])
+        slope = float(cost_of_a_run(s.with_si(FREE_STORAGE), "rent")) / price if price else np.nan
+    run = cluster.answer(s)
+    fastest, slowest = (float(run[end] / run["time_to_train"]) for end in ("time_to_train_low", "time_to_train_high"))
+    checked = design.platform in s["job.checked_platforms"]
+    basis, why, (cheapest, dearest) = _evidence(s, key, is_quoted)
+    return {
+        **{
+            name: getattr(design, name)
+            for name in ("route", "platform", "reachable", "gpus", "gpus_provisioned", "chance")
+        },
+        **{"cost": cost, "cash": cash, "term": term, "price": price, "slope": slope},
+        **{"basis": basis, "why": why, "checked": checked, "doubts": (basis == GUESSED) + (not checked)},
+        "price_may_save": (1 - cheapest) * price * slope,
+        "price_may_add": (dearest - 1) * price * slope,
+        "speed_may_save": 0 if checked else (1 - fastest) * cost,
+        "speed_may_add": 0 if checked else (slowest - 1) * cost,
+    }
 
 
-def could_win(rival: Offer, leader: Offer) -> bool:
-    """Whether the rival is cheaper with every guess and unchecked speed in its favour, and any one listed price."""
-    (rival_guesses, rival_listing), (leader_guesses, leader_listing) = rival.doubts(0), leader.doubts(1)
-    return rival.cost - leader.cost < rival_guesses + leader_guesses + max(rival_listing, leader_listing)
+def _evidence(s: Scenario, key: str, is_quoted: bool) -> tuple[str, str, tuple[float, float]]:
+    """What a price rests on, why we chose it, and the ends of its range over its value."""
+    if is_quoted:
+        return EXAMPLE if s.entry("cost.quotes").origin == "assumed" else YOURS, "", (1, 1)
+    entry = s.entry(key)
+    if entry.origin != "assumed":
+        return YOURS, "", (1, 1)
+    ends = (entry.range[0] / s[key], entry.range[1] / s[key]) if entry.range and s[key] else (1, 1)
+    return GUESSED if entry.why.startswith("a guess") else LISTED, entry.why, ends
 
 
-def price_table(offers: dict[str, Offer]) -> pd.DataFrame:
-    """A row for each platform, the cheapest run first. `wins_below` is NaN if no price wins, or there is no rival."""
-    ranked = dict(sorted(offers.items(), key=lambda named: named[1].cost))
-    rows = []
-    for name, each in ranked.items():
-        leader = next(iter(ranked.values()))
-        to_beat = min((other.cost for rival, other in ranked.items() if rival != name), default=np.nan)
-        wins_below = each.price + (to_beat - each.cost) / each.slope
-        in_contention = each is leader or could_win(each, leader)
-        wins_below = wins_below if wins_below > 0 else np.nan
-        rows.append((each.cost, each.price, each.basis, each.why, each.checked, wins_below, in_contention))
-    columns = ["cost", "price", "basis", "why", "checked", "wins_below", "could_win"]
-    return pd.DataFrame(rows, pd.Index(list(ranked), name="Platform"), columns)
+def ranked(offers: list[dict[str, Any]]) -> pd.DataFrame:
+    """The offers that are in time, the cheapest first, and then the rest.
+
+    One `could_win` if it beats the cheapest with every guess and unchecked speed in its favour, and any one listed
+    price. `wins_below` is NaN if no price wins, or there is no rival.
+    """
+    table = pd.DataFrame(offers).sort_values(["reachable", "cost"], ascending=[False, True], ignore_index=True)
+    leader, is_guess = table.iloc[0], table["basis"] == GUESSED
+    guesses = table["speed_may_save"] + table["price_may_save"] * is_guess
+    guesses += leader["speed_may_add"] + leader["price_may_add"] * is_guess[0]
+    listing = np.maximum(table["price_may_save"] * ~is_guess, leader["price_may_add"] * ~is_guess[0])
+    table["could_win"] = table["reachable"] & (table["cost"] - leader["cost"] <= guesses + listing)
+
+    costs = table["cost"].where(table["reachable"])
+    to_beat = pd.Series([costs.drop(row).min() for row in table.index])
+    wins_below = table["price"] + (to_beat - costs) / table["slope"]
+    return table.assign(wins_below=wins_below.where(wins_below > 0))
 
 
-def clear_winner(prices: pd.DataFrame, platforms: int) -> str | None:
+def best_supported(offers: pd.DataFrame) -> pd.Series:
+    """The cheapest in time once every guess and unchecked speed goes against it. One that has both comes last."""
+    cautious = offers["cost"] + offers["speed_may_add"] + offers["price_may_add"] * (offers["basis"] == GUESSED)
+    order = offers.assign(unsupported=offers["doubts"] == 2, cautious=cautious)[offers["reachable"]]
+    return offers.loc[order.sort_values(["unsupported", "cautious"]).index[0]]
+
+
+def clear_winner(offers: pd.DataFrame, platforms: int) -> str | None:
     """The cheapest of so many platforms, unless another could win or no run checks its speed."""
-    if prices["could_win"].sum() != 1:
+    if offers["platform"][offers["could_win"]].nunique() != 1:
         return None
-    return str(prices.index[0]) if prices["checked"].iloc[0] or platforms == 1 else None
+    return str(offers["platform"][0]) if offers["checked"][0] or platforms == 1 else None

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from clusterbook.cluster.equipment import site_buildings, stored
-from clusterbook.questions import cluster, fabric, pool, site
+from clusterbook.cluster.disks import checkpoint_bandwidth, stored
+from clusterbook.cluster.equipment import site_buildings
+from clusterbook.questions import cluster, fabric, pool
 from clusterbook.scenario import Scenario, fmt
 
 TB, MW = 1e12, 1e6
@@ -43,26 +44,21 @@ def _network(s: Scenario) -> list[Row]:
 
 
 def _storage(s: Scenario) -> list[Row]:
-    needed = stored(s)
+    needed, bandwidth = stored(s), fmt(checkpoint_bandwidth(s), "B/s")
     return [
         ("Disk nodes", int(needed.disk_nodes), "", f"up to {s['storage.node_disks']} disks each"),
         ("Disk capacity", int(np.ceil(needed.disk_bytes / TB)), "TB", "raw, parity included"),
-        ("Flash nodes", int(needed.flash_nodes), "", "shared cache"),
+        ("Flash nodes for data", int(needed.flash_nodes), "", "shared cache"),
+        ("Flash nodes for checkpoints", int(needed.checkpoint_nodes), "", f"{bandwidth} in all"),
         ("Flash capacity", int(np.ceil(needed.flash_bytes / TB)), "TB", "apart from the hosts' own"),
     ]
 
 
 def _site(s: Scenario) -> list[Row]:
     megawatts = float(f"{cluster.answer(s)['site_power'] / MW:.3g}")
-    all_busy = fmt(site.answer(s)["busy_site_power"], "W")
     halls = "leased" if s["cost.colocated"] else "built"
     cooling = ", ".join(dict.fromkeys(s["site.cooling"]))
     return [
-        (
-            "Site power",
-            megawatts,
-            "MW",
-            f"peak at the meter, cooling included; {all_busy} if spares work too, uncapped",
-        ),
+        ("Site power", megawatts, "MW", "peak at the meter, cooling included"),
         ("Buildings", int(site_buildings(s)), "", f"{halls}; {cooling} cooling"),
     ]

@@ -3,15 +3,15 @@
 candidates  the scenario on each platform
 trials      the sizes that a job may have, and the time of each
 search      the smallest size that is in time
-odds        the chance of being on time
-sizer       those three together, for one platform
+schedule    the deadline, and the wait for the cluster
+sizer       those together, for one platform
 remedies    what binds a deadline that is out of reach, and what would meet it
 design      one platform's answer
 """
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from html import escape
 from pathlib import Path
@@ -21,15 +21,16 @@ import numpy as np
 import pandas as pd
 
 from clusterbook.errors import InputError
-from clusterbook.planning.sizing.candidates import candidates, set_aside
+from clusterbook.planning.sizing.candidates import Candidate, candidates, set_aside
 from clusterbook.planning.sizing.design import Design, design
+from clusterbook.planning.sizing.schedule import schedule
 from clusterbook.planning.sizing.sizer import Sizer
 from clusterbook.questions import as_scenario
 from clusterbook.scenario import Scenario, fmt
 from clusterbook.scenario.caveats import with_caveats
 
 ROWS = {  # of Sizing.table, with their labels and units
-    "reachable": ("meets the deadline", "flag"),
+    "reachable": ("deadline in reach", "flag"),
     "gpus": ("GPUs in the job", "count"),
     "gpus_provisioned": ("GPUs installed", "count"),
     "racks": ("racks", "count"),
@@ -37,8 +38,8 @@ ROWS = {  # of Sizing.table, with their labels and units
     "chance": ("chance of being on time", "fraction"),
     "site_power": ("site power", "W"),
     "capex": ("capital", "USD"),
-    "cost": ("cost of the run", "USD"),
-    "binds": ("what binds", "text"),
+    "cost": ("owner's cost of the run", "USD"),
+    "rent_cost": ("rent for the run", "USD"),
 }
 
 
@@ -65,7 +66,7 @@ class Sizing:
     @property
     def heading(self) -> str:
         basis = "the central estimate" if self.confidence is None else f"{fmt(self.confidence, 'fraction')} confidence"
-        return f"The smallest job that finishes in {fmt(self.deadline, 's')}, at {basis}"
+        return f"The smallest job that finishes within {fmt(self.deadline, 's')}, at {basis}"
 
     def table(self) -> pd.DataFrame:
         """The designs as people write them, a column for each."""
@@ -89,24 +90,21 @@ def size(
 
     >>> size("h100-cluster", "30 d", ["h100", "gb300"], confidence=0.9)["gb300"].racks
 
-    The deadline is a time such as "90 d", a number of seconds, or a date, which counts from today. An argument that is
-    left out comes from `job.deadline`, `hardware.candidates` or `job.confidence`.
+    The deadline is a time such as "90 d", a number of seconds, or a date, against which the wait for the cluster
+    counts too. An argument that is left out comes from `job.deadline`, `hardware.candidates` or `job.confidence`.
     """
     s = as_scenario(scenario)
     for argument, values in _arguments(deadline, platforms, confidence).items():
         s = s.with_values(values, argument)
-    if np.isinf(s["job.deadline"]):
-        raise InputError('There is no deadline. Give one, such as --deadline "90 d", or set job.deadline.')
-    designs, warnings = with_caveats("size", _designs, s)
-    sure = None if s.is_auto("job.confidence") else s["job.confidence"]
-    return Sizing(s["job.deadline"], sure, designs, tuple(warnings))
+    found, warnings = with_caveats("size", _sizing, s)
+    return replace(found, warnings=tuple(warnings))
 
 
 def _arguments(deadline: Any, platforms: Any, confidence: Any) -> dict[str, dict[str, Any]]:
     """Each argument that was given, as the scenario value that it stands for."""
     given: dict[str, dict[str, Any]] = {}
     if deadline is not None:
-        given["deadline"] = {"job.deadline": _duration(deadline)}
+        given["deadline"] = _deadline(deadline)
     if platforms:
         given["platform"] = {"hardware.candidates": [platforms] if isinstance(platforms, str) else list(platforms)}
     if confidence is not None:
@@ -114,29 +112,36 @@ def _arguments(deadline: Any, platforms: Any, confidence: Any) -> dict[str, dict
     return given
 
 
-def _duration(deadline: str | float | date) -> str:
-    if isinstance(deadline, int | float):
-        return f"{deadline} s"
-    written = re.match(r"\d{4}-\d\d-\d\d", str(deadline).strip())
-    if not written:
-        return str(deadline)
-    try:
-        days = (date.fromisoformat(written[0]) - date.today()).days
-    except ValueError:
-        raise InputError(f"deadline: {written[0]} is not a date. Write it as year-month-day.") from None
-    if days < 1:
-        raise InputError(f"deadline: {written[0]} is not after today. Give a later date, or a time such as 90 d.")
-    return f"{days} d"
+def _deadline(deadline: str | float | date) -> dict[str, str]:
+    written = f"{deadline} s" if isinstance(deadline, int | float) else str(deadline).strip()
+    if re.match(r"\d{4}-\d\d-\d\d", written):
+        return {"job.deadline": "never", "job.due_date": written}
+    return {"job.deadline": written}
 
 
-def _designs(s: Scenario) -> tuple[Design, ...]:
-    found = [design(each, Sizer(each.scenario.quietly()), s["job.deadline"]) for each in candidates(s)]
+def _sizing(s: Scenario) -> Sizing:
+    deadline = schedule(s, "buy").deadline
+    if np.isinf(deadline):
+        raise InputError('There is no deadline. Give one, such as --deadline "90 d", or set job.deadline.')
+    found = [_bought_or_rented(each) for each in candidates(s)]
     for sentence in remarks(s, found):
         s.doubt(True, sentence)
-    return tuple(found)
+    return Sizing(deadline, None if s.is_auto("job.confidence") else s["job.confidence"], tuple(found))
 
 
-def remarks(s: Scenario, designs: list[Design]) -> list[str]:
+def _bought_or_rented(candidate: Candidate) -> Design:
+    """The job to buy, unless it would be too late and rented GPUs come sooner."""
+    s = candidate.scenario.quietly()
+    sizer, buying, renting = Sizer(s), schedule(s, "buy"), schedule(s, "rent")
+    bought = design(candidate, sizer, buying)
+    if bought.reachable or renting.wait >= buying.wait:
+        return bought
+    rented = design(candidate, sizer, renting)
+    too_late = f"A bought cluster takes about {fmt(buying.wait, 's')} to be ready, which is too late."
+    return replace(rented, summary=f"{too_late} {rented.summary}")
+
+
+def remarks(s: Scenario, designs: Sequence[Design]) -> list[str]:
     """What was set aside, and then each warning once, after the platforms that it is about."""
     platforms_by_warning: dict[str, list[str]] = {}
     for each in designs:

@@ -81,8 +81,8 @@ def _slice_notes(s: Scenario, moved: Scenario) -> list[str]:
 
 
 def _carried(s: Scenario, moved: Scenario) -> list[str]:
-    """Name the scenario's fitted values that are only assumptions on this platform."""
-    fitted = [key for key, entry in s.entries.items() if entry.origin == "fitted" and entry.place != "default"]
+    """Name the user's fitted values that are only assumptions on this platform."""
+    fitted = [key for key in s.stated if s.entry(key).origin == "fitted"]
     carried = [key for key in fitted if moved.entry(key).origin != "fitted" and not moved.entry(key).chosen_by]
     if not carried:
         return []

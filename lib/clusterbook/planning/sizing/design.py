@@ -1,21 +1,24 @@
 """One platform's answer: the job, what it takes and costs, and a few sentences about it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from clusterbook.cluster.job import PEAKS
+from clusterbook.cluster.step import training_step
 from clusterbook.models.quantities import Seconds
 from clusterbook.planning.sizing.candidates import Candidate
 from clusterbook.planning.sizing.remedies import WHY, Change, changes, what_binds
+from clusterbook.planning.sizing.schedule import Route, Schedule
 from clusterbook.planning.sizing.sizer import Sized, Sizer
 from clusterbook.planning.sizing.trials import MOST_GPUS
-from clusterbook.questions import cluster, pool
+from clusterbook.questions import cluster, ownership, pool
 from clusterbook.scenario import Scenario, fmt
 from clusterbook.scenario.recording import recorded
 
 FROM_CLUSTER = ("time_to_train", "site_power", "capex", "cost", "goodput", "mfu")
+WAITING = {"buy": "A bought cluster is ready in", "rent": "Rented GPUs are ready in"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Design:
     binds: str  # in reach, the largest loss, as in `cluster`; otherwise what keeps the deadline out of reach
     summary: str
     values: dict[str, Any]  # laid over the scenario, they make `cluster` give these figures
+    route: Route = "buy"  # whose wait counts against a date
+    wait: float = 0.0  # from the order to the start of the run; 0 if the deadline is not a date
     gpus: int | None = None
     gpus_provisioned: int | None = None
     racks: int | None = None
@@ -34,6 +39,9 @@ class Design:
     site_power: float | None = None
     capex: float | None = None
     cost: float | None = None
+    rent_cost: float | None = None  # cash to rent for this run
+    rent_term: float | None = None
+    batch: int | None = None
     goodput: float | None = None
     mfu: float | None = None
     chance: float | None = None  # of being on time
@@ -44,30 +52,39 @@ class Design:
     warnings: list[str] = field(default_factory=list)
 
 
-def design(candidate: Candidate, sizer: Sizer, deadline: Seconds) -> Design:
+def design(candidate: Candidate, sizer: Sizer, schedule: Schedule) -> Design:
     s = sizer.scenario
-    if not s[PEAKS[s["job.precision"]]]:
-        return _lacks_precision(candidate, s, deadline)
-    found = sizer.size(deadline)
-    if not np.isfinite(sizer.size_centrally(deadline).time):
-        return _cannot_run(candidate, sizer, deadline)
+    if not schedule.leaves_time(sizer.confidence):
+        summary = f"{WAITING[schedule.route]} about {fmt(schedule.wait, 's')}, which leaves too little before the date."
+        found = Design(candidate.platform, False, "delivery", summary, candidate.values)
+    elif not s[PEAKS[s["job.precision"]]]:
+        found = _lacks_precision(candidate, s, schedule)
+    elif not np.isfinite(sizer.within(schedule.window).end):
+        found = _cannot_run(candidate, sizer, schedule)
+    else:
+        found = _sized(candidate, sizer, schedule)
+    return replace(found, route=schedule.route, wait=schedule.wait)
 
-    figures, largest_loss, doubts = _figures(sizer, found.gpus, deadline)
-    figures |= {"values": candidate.values | {"job.gpus": found.gpus}, "warnings": candidate.notes + doubts}
+
+def _sized(candidate: Candidate, sizer: Sizer, schedule: Schedule) -> Design:
+    found = sizer.size(schedule)
+    figures, largest_loss, doubts = _figures(sizer, found.gpus, schedule)
+    values = candidate.values | {"job.gpus": found.gpus}
+    figures |= {"values": values, "warnings": candidate.notes + doubts}
     if found.in_time:
-        return Design(candidate.platform, True, largest_loss, _in_reach(figures), **figures)
-    binds = what_binds(sizer, found)
-    remedies = changes(sizer, found, binds, deadline)
+        return Design(candidate.platform, True, largest_loss, _in_reach(figures, schedule), **figures)
+    binds = what_binds(sizer, found.gpus)
+    remedies = changes(sizer, found.gpus, binds, schedule)
     summary = f"{_out_of_reach(found, binds, sizer.confidence)} {_said(remedies)}"
-    figures |= {"earliest": _finite(found.time), "changes": _as_values(remedies)}
+    figures |= {"earliest": _finite(found.end), "changes": _as_values(remedies)}
     return Design(candidate.platform, False, binds, summary, **figures)
 
 
-def _figures(sizer: Sizer, gpus: int, deadline: Seconds) -> tuple[dict[str, Any], str, list[str]]:
+def _figures(sizer: Sizer, gpus: int, schedule: Schedule) -> tuple[dict[str, Any], str, list[str]]:
     """The figures of a job, its largest loss, and the doubts about it."""
-    s = sizer.with_gpus(gpus)
+    s = sizer.job(gpus)
     answer, notes = recorded(cluster.answer, s)
-    order, odds = pool.answer(s), sizer.odds(gpus)
+    order, rented, odds = pool.answer(s), ownership.answer(s), sizer.odds(gpus)
     doubts = [doubt.text for doubt in notes.doubts.values()]
     if order["availability"] < s["spares.target"] and 1 - answer["goodput"] > 0.25:
         doubts.append(
@@ -78,33 +95,35 @@ def _figures(sizer: Sizer, gpus: int, deadline: Seconds) -> tuple[dict[str, Any]
         "gpus": gpus,
         "gpus_provisioned": int(answer["gpus_provisioned"]),
         "racks": int(order["racks"]),
-        "chance": odds.chance(deadline),
+        "rent_cost": float(rented["rent_cost"]),
+        "rent_term": float(rented["rent_term"]),
+        "batch": int(training_step(s)["batch"]),
+        "chance": schedule.chance(odds),
         "time_low": _finite(odds.time(0.05)),
         "time_high": _finite(odds.time(0.95)),
     }
     return figures, str(answer["binds"]), doubts
 
 
-def _lacks_precision(candidate: Candidate, s: Scenario, deadline: Seconds) -> Design:
+def _lacks_precision(candidate: Candidate, s: Scenario, schedule: Schedule) -> Design:
     summary, remedies = f"It has no {s['job.precision']} units.", []
     precision = "fp8" if s["hardware.flops_fp8"] else "bf16"
-    found = Sizer(s.with_values({"job.precision": precision})).size(deadline)
+    found = Sizer(s.with_values({"job.precision": precision})).size(schedule)
     if found.in_time:
         summary += f" In {precision}, {fmt(found.gpus, 'count')} GPUs would meet the deadline."
         remedies = [{"job.precision": precision, "job.gpus": found.gpus}]
     else:
-        summary += f" In {precision}, its earliest finish would be {fmt(found.time, 's')}."
+        summary += f" In {precision}, its earliest finish would be {fmt(found.end, 's')}."
     return Design(candidate.platform, False, "precision", summary, candidate.values, changes=remedies)
 
 
-def _cannot_run(candidate: Candidate, sizer: Sizer, deadline: Seconds) -> Design:
+def _cannot_run(candidate: Candidate, sizer: Sizer, schedule: Schedule) -> Design:
     """No job of any size ends: none fits in memory, or the ceiling leaves nothing for work."""
-    s, trials = sizer.scenario, sizer.central.tried
+    s, trials = sizer.scenario, sizer.search.tried
     fitting = [int(sizer.sizes[position]) for position, trial in trials.items() if trial.fits]
     if fitting:
-        smallest = Sized(min(fitting), np.inf, False)
         binds = "power ceiling" if trials[min(at for at in trials if trials[at].fits)].kept == 0 else "faults"
-        remedies = changes(sizer, smallest, binds, deadline)
+        remedies = changes(sizer, min(fitting), binds, schedule)
         summary = f"No job that fits in memory ever ends, because {WHY[binds]}. {_said(remedies)}"
         return Design(candidate.platform, False, binds, summary, candidate.values, changes=_as_values(remedies))
     refusal = trials[max(trials)].refusal
@@ -117,22 +136,30 @@ def _cannot_run(candidate: Candidate, sizer: Sizer, deadline: Seconds) -> Design
     return Design(candidate.platform, False, "memory", summary, candidate.values)
 
 
-def _in_reach(figures: dict[str, Any]) -> str:
+def _in_reach(figures: dict[str, Any], schedule: Schedule) -> str:
     racks = "1 rack" if figures["racks"] == 1 else f"{figures['racks']:,} racks"
-    return (
+    run = (
         f"{figures['gpus']:,} GPUs finish in {fmt(figures['time_to_train'], 's')}, and are on time with a chance of "
-        f"{figures['chance']:.0%}. Install {figures['gpus_provisioned']:,} in {racks}, "
-        f"for {fmt(figures['capex'], 'USD')} and {fmt(figures['site_power'], 'W')}."
+        f"{figures['chance']:.0%}."
+    )
+    waiting = f"{WAITING[schedule.route]} about {fmt(schedule.wait, 's')}. " if schedule.wait else ""
+    rent = fmt(figures["rent_cost"], "USD")
+    if schedule.route == "rent":
+        return f"{waiting}{run} Rent them for {rent}."
+    install = f"Install {figures['gpus_provisioned']:,} in {racks}"
+    return (
+        f"{waiting}{run} {install}, for {fmt(figures['capex'], 'USD')} and {fmt(figures['site_power'], 'W')}, "
+        f"or rent for {rent}."
     )
 
 
 def _out_of_reach(fastest: Sized, binds: str, confidence: float | None) -> str:
     sure = "" if confidence is None else f" at {fmt(confidence, 'fraction')} confidence"
-    if np.isinf(fastest.time):
+    if np.isinf(fastest.end):
         return f"No date can be met{sure}, since too many draws of the inputs never finish."
     return (
         f"Out of reach, because {WHY[binds]}. "
-        f"The earliest finish{sure} is {fmt(fastest.time, 's')}, on {fastest.gpus:,} GPUs."
+        f"The earliest finish{sure} is {fmt(fastest.end, 's')}, on {fastest.gpus:,} GPUs."
     )
 
 

@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clusterbook.cluster.odds import odds_of
 from clusterbook.cluster.run import training_run
 from clusterbook.errors import InputError
 from clusterbook.models.quantities import TINY, Seconds
 from clusterbook.models.training.waterfall import time_to_train
-from clusterbook.planning.sizing.odds import odds, uncertain
-from clusterbook.planning.sizing.sizer import Sized, Sizer
+from clusterbook.planning.sizing.schedule import Schedule
+from clusterbook.planning.sizing.sizer import Sizer
+from clusterbook.planning.sizing.trials import job_of
+from clusterbook.questions import cluster
 from clusterbook.scenario import Scenario, fmt, schema
 
 WHY = {  # a larger job is no faster
@@ -43,12 +46,12 @@ class Change(NamedTuple):
     gpus: int
 
 
-def what_binds(sizer: Sizer, fastest: Sized) -> str:
+def what_binds(sizer: Sizer, fastest: int) -> str:
     """The loss that grows most from the fastest job to one of twice its size."""
     s = sizer.scenario
-    if fastest.gpus == sizer.sizes[-1]:
+    if fastest == sizer.sizes[-1]:
         return "size" if s.is_auto("job.batch") else "batch"
-    kept = training_run(s.with_si({"job.gpus": sizer.at_least(fastest.gpus * np.array([1, 2]))})).kept
+    kept = training_run(s.with_si({"job.gpus": sizer.at_least(fastest * np.array([1, 2]))})).kept
     shares = {
         "power ceiling": kept["power"],
         "faults": kept["downtime"],
@@ -59,39 +62,39 @@ def what_binds(sizer: Sizer, fastest: Sized) -> str:
     return min(pairs, key=lambda name: pairs[name][1] / (pairs[name][0] + TINY))
 
 
-def changes(sizer: Sizer, fastest: Sized, binds: str, deadline: Seconds) -> list[Change]:
+def changes(sizer: Sizer, fastest: int, binds: str, schedule: Schedule) -> list[Change]:
     """Each single change that meets the deadline, the smallest factor first. Fewer tokens are tried too."""
     s = sizer.scenario
     levers = {key: way for key, way in LEVERS[binds].items() if 0 < s[key] < np.inf}
-    if np.isfinite(sizer.size_centrally(deadline).time):
+    if np.isfinite(_times(sizer.job(fastest))):
         levers["job.tokens"] = -1
-    found = [_confirmed_change(sizer, fastest, key, way, deadline) for key, way in levers.items()]
+    found = [_confirmed_change(sizer, fastest, key, way, schedule) for key, way in levers.items()]
     return sorted((change for change in found if change), key=lambda change: change.factor)
 
 
-def _confirmed_change(sizer: Sizer, fastest: Sized, key: str, way: int, deadline: Seconds) -> Change | None:
+def _confirmed_change(sizer: Sizer, fastest: int, key: str, way: int, schedule: Schedule) -> Change | None:
     """At a confidence, aim the central estimate ever earlier, until the draws confirm the change."""
-    central = float(_times(sizer.with_gpus(fastest.gpus)))
-    aim = deadline * central / fastest.time if key == "job.tokens" and np.isfinite(fastest.time) else deadline
-    fastest = fastest._replace(time=central)
-    for _ in range(3):
+    aim = schedule.window
+    for _ in range(4):
         change = _least_change(sizer, fastest, key, way, aim)
         if change is None or sizer.confidence is None:
             return change
-        changed = sizer.with_gpus(change.gpus).with_values({key: change.value})
-        time = odds(changed, uncertain(changed)).time(sizer.confidence)
-        if time <= deadline:
+        changed = job_of(sizer.scenario.with_values({key: change.value}), change.gpus)
+        speedup = schedule.speedup_needed(odds_of(cluster.answer, changed), sizer.confidence)
+        if speedup <= 1:
             return change
-        aim = 0.99 * float(_times(changed)) * deadline / time
+        if np.isinf(speedup):
+            break
+        aim = 0.99 * float(_times(changed)) / speedup
     return None
 
 
-def _least_change(sizer: Sizer, fastest: Sized, key: str, way: int, deadline: Seconds) -> Change | None:
+def _least_change(sizer: Sizer, fastest: int, key: str, way: int, deadline: Seconds) -> Change | None:
     """The first of some factors to meet the deadline, and then the first of those between it and the one before."""
     s = sizer.scenario
     if key == "job.tokens":
-        enough = max(float(_times(sizer.with_gpus(fastest.gpus))) / deadline, 1)
-        return _first_to_meet(s, key, way, enough * np.geomspace(1, 1.5, 40), np.array([fastest.gpus]), deadline)
+        enough = max(float(_times(sizer.job(fastest))) / deadline, 1)
+        return _first_to_meet(s, key, way, enough * np.geomspace(1, 1.5, 40), np.array([fastest]), deadline)
     if key in RESHAPING:
         return _first_to_meet(s, key, way, DOUBLINGS, _larger_jobs(sizer, fastest, deadline, 4), deadline)
     if key in LEVERS["power ceiling"]:
@@ -115,7 +118,7 @@ def _first_to_meet(
     if not len(values):
         return None
     try:
-        in_time = _times(s.with_si({key: values[:, None], "job.gpus": gpus})) <= deadline
+        in_time = _times(job_of(s.with_si({key: values[:, None]}), gpus)) <= deadline
     except InputError:  # the stated layout rules the change out
         return None
     rows, columns = np.nonzero(np.broadcast_to(in_time, (len(values), len(gpus))))
@@ -127,14 +130,14 @@ def _first_to_meet(
 
 def _unlimited_jobs(sizer: Sizer, key: str, deadline: Seconds) -> np.ndarray:
     """The job that it would take with no such limit on power, and larger ones, which may need less under a cap."""
-    needed = Sizer(sizer.scenario.with_values({key: "auto"})).size_centrally(deadline).gpus
+    needed = Sizer(sizer.scenario.with_values({key: "auto"})).within(deadline).gpus
     return sizer.at_least(needed * np.geomspace(1, 1.4, 8))
 
 
-def _larger_jobs(sizer: Sizer, fastest: Sized, deadline: Seconds, count: int) -> np.ndarray:
+def _larger_jobs(sizer: Sizer, fastest: int, deadline: Seconds, count: int) -> np.ndarray:
     """Sizes from the fastest up to several times that which the deadline would take if jobs scaled perfectly."""
-    shortfall = min(max(fastest.time / (deadline + TINY), 1), 1e4)
-    return sizer.at_least(fastest.gpus * np.geomspace(max(shortfall / 4, 1), shortfall * 3, count))
+    shortfall = min(max(float(_times(sizer.job(fastest))) / (deadline + TINY), 1), 1e4)
+    return sizer.at_least(fastest * np.geomspace(max(shortfall / 4, 1), shortfall * 3, count))
 
 
 def _times(s: Scenario) -> np.ndarray:

@@ -3,7 +3,7 @@
 Sizes are doubled until one is in time, or until larger ones are only slower. Every gap between the sizes tried is then
 split for as long as a job inside it might be in time. Two limits on the pace of its steps rule a gap out:
 
-    any batch       no size gets over `Effort.luck` times more from a GPU than the best of those tried nearby
+    any batch       no size gets over `LUCK` times more from a GPU than the best of those tried nearby
     the same batch  a smaller job is no faster than a larger one, which may use its layout
 """
 
@@ -18,16 +18,10 @@ from clusterbook.planning.sizing.trials import Trial
 
 FEW = 256  # under so many domains, one more spare is felt, so that jobs of the same batch are tried like any others
 SMOOTH = 1.002  # above that, how much more a size may keep than both ends of its gap
-CLOSE_ENOUGH = 1.02  # ratio of sizes that the draws cannot tell apart
-NEAR_MISS = 1.1
 SURELY_TOO_SMALL = 0.75  # of the smallest job that fits in memory
-
-
-class Effort(NamedTuple):
-    luck: float
-    at_once: int  # sizes tried in one round
-    for_deadline: int  # most trials in a search for the smallest job
-    for_fastest: int
+LUCK = 1.08
+DOUBLINGS_AT_ONCE, GAPS_AT_ONCE = 3, 8
+TRIALS_FOR_DEADLINE, TRIALS_FOR_FASTEST = 200, 32
 
 
 class Split(NamedTuple):
@@ -43,13 +37,11 @@ class Search:
         self,
         sizes: np.ndarray,
         attempt: Callable[[np.ndarray], list[Trial]],
-        batches: Callable[[np.ndarray], np.ndarray] | None,
-        effort: Effort,
-        start: int = 0,
+        batches: Callable[[np.ndarray], np.ndarray],
     ) -> None:
-        self.sizes, self.attempt, self.batches, self.effort = sizes, attempt, batches, effort
+        self.sizes, self.attempt, self.batches = sizes, attempt, batches
         self.tried: dict[int, Trial] = {}
-        doublings = sizes[start] * 2 ** np.arange(np.log2(sizes[-1] / sizes[start]) + 1)
+        doublings = sizes[0] * 2 ** np.arange(np.log2(sizes[-1] / sizes[0]) + 1)
         self.rungs = np.unique(np.minimum(np.searchsorted(sizes, doublings), len(sizes) - 1)).tolist()
         self.knows_fastest = False
 
@@ -58,14 +50,14 @@ class Search:
         self._climb(deadline, [rung for rung in self.rungs if self.sizes[rung] >= fewest_gpus])
         if self._first_in_time(deadline) is None:
             self.fastest()
-        self._split_gaps(lambda: (deadline, self._first_in_time(deadline)), self.effort.for_deadline)
+        self._split_gaps(lambda: (deadline, self._first_in_time(deadline)), TRIALS_FOR_DEADLINE)
         return self._first_in_time(deadline)
 
     def fastest(self) -> int:
         """The position of the fastest job that was found. Near it, time hardly changes with size."""
         if not self.knows_fastest:
             self._climb(0, self.rungs)
-            self._split_gaps(lambda: (self.tried[self._best()].finish / SMOOTH**2, None), self.effort.for_fastest)
+            self._split_gaps(lambda: (self.tried[self._best()].finish / SMOOTH**2, None), TRIALS_FOR_FASTEST)
             self.knows_fastest = True
         return self._best()
 
@@ -82,7 +74,7 @@ class Search:
 
     def _climb(self, deadline: Seconds, rungs: list[int]) -> None:
         """Double the job until it is in time, or until two doublings in a row have gained nothing."""
-        stride = min(self.effort.at_once, 3)
+        stride = DOUBLINGS_AT_ONCE
         for first in range(0, len(rungs), stride):
             self._try(rungs[first : first + stride])
             times = [self.tried[rung].finish for rung in rungs[: first + stride]]
@@ -100,21 +92,21 @@ class Search:
             if not splits:
                 return
             splits.sort(key=lambda split: (split.top != found, split.best_time))
-            self._try([position for split in splits[: self.effort.at_once] for position in split.positions])
+            self._try([position for split in splits[:GAPS_AT_ONCE] for position in split.positions])
 
     def _split(self, low: int, top: int, time: Seconds) -> Split | None:
         """Where to look between two sizes that were tried, unless no job there can finish in this time."""
         if top - low == 1 or self._is_too_small(top):
             return None
         kept = max(self.tried[low].kept, self.tried[top].kept) if low >= 0 else 1.0
-        rate_per_gpu = self.effort.luck * self._best_pace_per_gpu(low, top) * kept + TINY
+        rate_per_gpu = LUCK * self._best_pace_per_gpu(low, top) * kept + TINY
         first = max(int(np.searchsorted(self.sizes, 1 / (time * rate_per_gpu + TINY))), low + 1)
         if first >= top:
             return None
         best_time = 1 / (rate_per_gpu * self.sizes[top - 1])
-        if self.batches is None or top < FEW:
+        if top < FEW:
             return Split(best_time, top, [(first + top) // 2])
-        if (end := self._end_of_a_batch(self.batches, first, top)) is not None:
+        if (end := self._end_of_a_batch(first, top)) is not None:
             return Split(best_time, top, [end])
         return self._split_one_batch(first, top, time, kept)
 
@@ -142,38 +134,13 @@ class Search:
         ]
         return max(paces, default=0.0)
 
-    def _end_of_a_batch(self, batches: Callable[[np.ndarray], np.ndarray], first: int, top: int) -> int | None:
+    def _end_of_a_batch(self, first: int, top: int) -> int | None:
         """The last job of some batch, near the middle of these positions. None if all have one batch."""
         positions = np.unique(np.linspace(first, top, 1024).astype(int))
-        changes = np.flatnonzero(np.diff(batches(self.sizes[positions])))
+        changes = np.flatnonzero(np.diff(self.batches(self.sizes[positions])))
         if not len(changes):
             return None
         change = changes[len(changes) // 2]
         if positions[change + 1] - positions[change] == 1:
             return int(positions[change])
-        return self._end_of_a_batch(batches, positions[change], positions[change + 1])
-
-
-class SmoothSearch(Search):
-    """For trials that are dear, and whose times fall nearly smoothly, as those over many draws of the inputs do.
-
-    Once a job is in time, it interpolates below that job, and looks further down only beside a near miss.
-    """
-
-    def _split(self, low: int, top: int, time: Seconds) -> Split | None:
-        if low >= 0 and self.sizes[top] <= CLOSE_ENOUGH * self.sizes[low]:
-            return None
-        split, upper = super()._split(low, top, time), self.tried[top].finish
-        if split is None:
-            return None
-        if self._first_in_time(time) is None:  # a job in time is then hoped for only beside a near miss
-            nearest = min(self.tried[end].finish for end in (low, top) if end >= 0)
-            return split if nearest <= NEAR_MISS * time else None
-        if upper > time:
-            return split if upper <= self.effort.luck * time else None
-        if low < 0 or np.isinf(self.tried[low].finish) or self.batches is not None:
-            return split
-        smaller, larger = self.sizes[low], self.sizes[top]
-        share = np.log(self.tried[low].finish / time) / np.log(self.tried[low].finish / upper)
-        gpus = np.clip(smaller * (larger / smaller) ** share, smaller * CLOSE_ENOUGH, larger / CLOSE_ENOUGH)
-        return split._replace(positions=[int(np.clip(np.searchsorted(self.sizes, gpus), low + 1, top - 1))])
+        return self._end_of_a_batch(positions[change], positions[change + 1])

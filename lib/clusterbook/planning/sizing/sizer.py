@@ -1,73 +1,90 @@
 """Sizes one platform's job for a deadline, on the central estimate or at `job.confidence`."""
 
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from clusterbook.models.quantities import Seconds
-from clusterbook.planning.sizing.odds import Odds, odds, uncertain
-from clusterbook.planning.sizing.search import Effort, Search, SmoothSearch
-from clusterbook.planning.sizing.trials import Trial, batches, central_trials, gpus_at_peak, job_sizes
+from clusterbook.cluster.odds import Odds, odds_of
+from clusterbook.models.quantities import Fraction, Seconds
+from clusterbook.planning.sizing.schedule import Schedule
+from clusterbook.planning.sizing.search import Search
+from clusterbook.planning.sizing.trials import batches, central_trials, gpus_at_peak, job_of, job_sizes
+from clusterbook.questions import cluster
 from clusterbook.scenario import Scenario
-from clusterbook.study.sampling import Ranges
 
-CENTRAL = Effort(luck=1.08, at_once=8, for_deadline=200, for_fastest=32)
-OVER_DRAWS = Effort(luck=1.03, at_once=1, for_deadline=12, for_fastest=3)
+ROUNDS = 8  # of draws, in a search at a confidence
+CLOSE = 1.02  # ratio of sizes that the draws cannot tell apart
+STEADIER = np.array([0.5, 0.7])  # of the fastest job: a smaller one may be surer of its date
 
 
 class Sized(NamedTuple):
     """The smallest job that is in time, or else the fastest."""
 
     gpus: int
-    time: Seconds  # the central estimate, or the time that is met with `job.confidence`
+    end: Seconds  # on the schedule's clock: the central estimate, or the time that is met with `job.confidence`
     in_time: bool
 
 
 class Sizer:
+    """Remembers the sizes that it has tried, so that further deadlines cost little."""
+
     def __init__(self, s: Scenario) -> None:
         self.scenario, self.sizes = s, job_sizes(s)
         self.confidence = None if s.is_auto("job.confidence") else float(s["job.confidence"])
-        self.central = Search(self.sizes, partial(central_trials, s), partial(batches, s), CENTRAL)
+        self.search = Search(self.sizes, partial(central_trials, s), partial(batches, s))
         self._odds: dict[int, Odds] = {}
 
-    def size(self, deadline: Seconds) -> Sized:
-        found = self.size_centrally(deadline)
-        if self.confidence is None or not np.isfinite(found.time):
-            return found
-        start = int(np.searchsorted(self.sizes, found.gpus if found.in_time else found.gpus / 4))
-        stated_batch = None if self.scenario.is_auto("job.batch") else self.central.batches
-        search = SmoothSearch(self.sizes, partial(self._trials_at, self.confidence), stated_batch, OVER_DRAWS, start)
-        return _outcome(search, deadline)
+    def size(self, schedule: Schedule) -> Sized:
+        found = self.within(schedule.window)
+        if self.confidence is None or not np.isfinite(found.end):
+            return found._replace(end=schedule.wait + found.end)
+        return self._size_surely(schedule, self.confidence, found.gpus)
 
-    def size_centrally(self, deadline: Seconds) -> Sized:
-        return _outcome(self.central, deadline, gpus_at_peak(self.scenario, deadline))
+    def within(self, time: Seconds) -> Sized:
+        """The smallest job whose run takes at most this time at the central estimate, which is its `end`."""
+        smallest = self.search.smallest(time, gpus_at_peak(self.scenario, time))
+        position = self.search.fastest() if smallest is None else smallest
+        return Sized(int(self.sizes[position]), self.search.tried[position].finish, smallest is not None)
 
     def at_least(self, gpus: np.ndarray) -> np.ndarray:
         """The distinct sizes that a job may have, at or next above these."""
         return np.unique(self.sizes[np.minimum(np.searchsorted(self.sizes, gpus), len(self.sizes) - 1)])
 
-    def with_gpus(self, gpus: int) -> Scenario:
-        return self.scenario.with_si({"job.gpus": gpus})
+    def job(self, gpus: int) -> Scenario:
+        return job_of(self.scenario, gpus)
 
     def odds(self, gpus: int) -> Odds:
         if gpus not in self._odds:
-            self._odds[gpus] = odds(self.with_gpus(gpus), self.ranges)
+            self._odds[gpus] = odds_of(cluster.answer, self.job(gpus))
         return self._odds[gpus]
 
-    @cached_property
-    def ranges(self) -> Ranges:
-        return uncertain(self.with_gpus(max(self.sizes[at] for at, trial in self.central.tried.items() if trial.fits)))
+    def _size_surely(self, schedule: Schedule, confidence: Fraction, first: int) -> Sized:
+        """Draws are dear, so few sizes get them: `first`, and then each that the last one's draws point to."""
+        needed: dict[int, float] = {}  # speedup, by size
+        gpus: int | None = first
+        while gpus and len(needed) < ROUNDS:
+            needed[gpus] = schedule.speedup_needed(self.odds(gpus), confidence)
+            gpus = self._next_to_draw(needed, gpus)
+        if min(needed.values()) > 1:
+            for smaller in self.at_least(max(needed) * STEADIER).astype(int).tolist():
+                needed[smaller] = schedule.speedup_needed(self.odds(smaller), confidence)
+        in_time = [size for size, speedup in needed.items() if speedup <= 1]
+        best = min(in_time) if in_time else min(needed, key=needed.__getitem__)
+        return Sized(best, schedule.end(self.odds(best), confidence), bool(in_time))
 
-    def _trials_at(self, confidence: float, gpus: np.ndarray) -> list[Trial]:
-        trials = central_trials(self.scenario, gpus)
-        return [
-            trial._replace(time=self.odds(int(size)).time(confidence)) if trial.fits else trial
-            for size, trial in zip(gpus, trials, strict=True)
-        ]
-
-
-def _outcome(search: Search, deadline: Seconds, fewest_gpus: float = 0) -> Sized:
-    smallest = search.smallest(deadline, fewest_gpus)
-    position = search.fastest() if smallest is None else smallest
-    return Sized(int(search.sizes[position]), search.tried[position].finish, smallest is not None)
+    def _next_to_draw(self, needed: dict[int, float], last: int) -> int | None:
+        """The smallest job that is as much faster than the last as that needed to be, within what is still open."""
+        enough = min((size for size, speedup in needed.items() if speedup <= 1), default=np.inf)
+        too_few = max((size for size in needed if size < enough), default=0)
+        if np.isinf(needed[last]) or enough <= CLOSE * too_few:
+            return None
+        margin = CLOSE ** max(len(needed) - 3, 0) if np.isinf(enough) else 1  # so that a slow approach ends
+        (trial,) = self.search.attempt(np.array([last]))
+        gpus = self.within(trial.finish / needed[last] / margin).gpus
+        if gpus not in needed and too_few < gpus < enough:
+            return gpus
+        if gpus == enough or np.isinf(enough):
+            return None
+        (between,) = self.at_least(np.array([(too_few + enough) / 2]))
+        return int(between) if between < enough else None

@@ -47,6 +47,11 @@ def job_sizes(s: Scenario, most: int = MOST_GPUS) -> np.ndarray:
     return sizes.astype(float)
 
 
+def job_of(s: Scenario, gpus: Count) -> Scenario:
+    """The scenario with a job of this size."""
+    return s.with_si({"job.gpus": gpus})
+
+
 def gpus_at_peak(s: Scenario, deadline: Seconds) -> float:
     """GPUs that would meet the deadline if they ran at their peak and lost nothing."""
     return float(s["job.tokens"] * transformer(s).flops_per_token(s["job.sequence"]) / (peak_flops(s) * deadline))
@@ -60,12 +65,12 @@ def batches(s: Scenario, gpus: np.ndarray) -> np.ndarray:
 def central_trials(s: Scenario, gpus: np.ndarray) -> list[Trial]:
     """A trial of each size, at the stated inputs."""
     try:
-        run = training_run(s.with_si({"job.gpus": gpus}))
+        run = training_run(job_of(s, gpus))
     except InputError as refusal:  # a stated layout may overflow the memory of a few GPUs, and fit that of many
         if len(gpus) == 1:
             return [Trial(np.inf, False, 0.0, gpus[0], refusal)]
         return [trial for size in gpus for trial in central_trials(s, np.array([size]))]
-    time = time_to_train(s["job.tokens"], run.rate)
+    time = time_to_train(run.scenario["job.tokens"], run.rate)
     kept = run.kept["downtime"] * run.kept["data"] * run.kept["power"]
     columns = np.broadcast_arrays(time, run.fits, kept, training_step(run.scenario)["gpus_used"])
     return [Trial(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]

@@ -148,3 +148,46 @@ cost.use:
   unit: fraction
   above: 0%
   default: {value: 80%, range: [50%, 95%], origin: assumed, why: from one team's runs with gaps between to a queue that is never empty}
+
+cost.use_after:
+  label: use after this run
+  help: >-
+    Share of a bought cluster's time, from the end of this run to the end of its life, that other work would fill.
+    `purchase` ranks owning and renting by it. auto is cost.use if you state that, and otherwise 0%: nothing follows.
+  unit: fraction
+  words: [auto]
+  default: {value: auto, origin: assumed, why: only this run is known}
+
+# From the order to the start of the run
+
+job.due_date:
+  label: due date
+  help: Date by which the run must end, as year-month-day, if job.deadline is never. The wait for the cluster counts against it.
+  unit: text
+  default: {value: never, origin: assumed, why: no date is set}
+
+cost.order_date:
+  label: date of the order
+  help: Date on which the order or the lease is signed, as year-month-day, or today.
+  unit: text
+  default: {value: today, origin: assumed, why: the decision is taken now}
+
+cost.delivery_time:
+  label: time to deliver and install
+  help: Time from the order until bought hardware is installed and has passed its tests, if a hall is ready for it.
+  unit: s
+  show: month
+  default: {value: 4 months, range: [2 months, 8 months], origin: assumed, why: "a guess for 2026, from servers in stock to a queue for the newest racks"}
+
+cost.building_time:
+  label: time to build the halls
+  help: Time from the order until halls, feeds and cooling are ready. Delivery goes on meanwhile. With cost.colocated there is none.
+  unit: s
+  show: month
+  default: {value: 14 months, range: [6 months, 24 months], origin: assumed, why: "a guess for 2026, from fitting out a shell that has power to a new hall"}
+
+cost.rent_wait:
+  label: wait for rented GPUs
+  help: Time from signing a lease until the GPUs are handed over and have passed their tests.
+  unit: s
+  default: {value: 30 d, range: [7 d, 60 d], origin: assumed, why: "a guess for 2026, for a block of thousands on one network"}
