@@ -4,6 +4,7 @@ BIN := .venv/bin
 .PHONY: reports inferred test test-all bench lab setup lock
 
 reports: setup
+	CLUSTERBOOK_HOME=docs/deepseek-v3 $(BIN)/clusterbook build --out reports/deepseek-v3
 	$(BIN)/clusterbook build
 
 # Needed after a change to a model or a range that Meta's figures depend on. It takes about six minutes.

@@ -33,12 +33,13 @@ if TYPE_CHECKING:
     from clusterbook.validation.fault_refits import fault_refits
     from clusterbook.validation.measured_figures import measured_figures
     from clusterbook.validation.published_rates import published_rates
+    from clusterbook.validation.real_runs import real_runs
     from clusterbook.validation.sparing_paper import sparing_paper
     from clusterbook.validation.step_accuracy import step_accuracy, step_runs
     from clusterbook.validation.storage_checks import storage_checks
     from clusterbook.validation.training_runs import training_runs
     from clusterbook.validation.two_site_check import two_site_check
-    from clusterbook.validation.whole_runs import whole_runs
+    from clusterbook.validation.whole_runs import goodput_by_size, whole_runs
 
 # Each is imported on first use, so that a worker or a command loads only what it needs.
 _HOMES = {
@@ -52,6 +53,7 @@ _HOMES = {
     "draws": "study.draws",
     "explain": "study.explanation",
     "fault_refits": "validation.fault_refits",
+    "goodput_by_size": "validation.whole_runs",
     "improvements": "planning.improvements",
     "infer": "study.inference",
     "job_states": "study.waveforms",
@@ -67,13 +69,14 @@ _HOMES = {
     "published_rates": "validation.published_rates",
     "purchase": "planning.purchase",
     "read_sequence": "questions.cache",
+    "real_runs": "validation.real_runs",
+    "run_status": "planning.status",
     "search": "study.contents",
     "size": "planning.sizing",
-    "run_status": "planning.status",
-    "storage_checks": "validation.storage_checks",
     "sparing_paper": "validation.sparing_paper",
     "step_accuracy": "validation.step_accuracy",
     "step_runs": "validation.step_accuracy",
+    "storage_checks": "validation.storage_checks",
     "sweep": "study.sweep",
     "timeline": "questions.simulate",
     "total_draw": "logs.power",

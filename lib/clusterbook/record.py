@@ -29,6 +29,7 @@ class Doubt(NamedTuple):
 
     text: str  # with the figures of the first point at which it holds
     where: Any  # an array: the points of a sweep at which it holds
+    of_model: bool = False  # it is about what our model was checked on, and not about the inputs
 
 
 @dataclass

@@ -5,7 +5,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from clusterbook.cli import browse, calc, explain, fit, infer, plan, reports, size
+from clusterbook.cli import browse, calc, explain, fit, infer, new, plan, reports, size
 from clusterbook.cli.common import exit_code, warn
 from clusterbook.errors import InputError, RunError
 from clusterbook.files import guarding_inputs
@@ -46,7 +46,7 @@ for command in (
     size.size,
     infer.infer,
     browse.show,
-    browse.new,
+    new.new,
 ):
     app.command()(command)
 app.command("list")(browse.list_)

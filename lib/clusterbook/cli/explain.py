@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from clusterbook.cli.common import ScenarioName, Set, With, printed_warnings, scenario_with
-from clusterbook.scenario.loading import DEFAULT
 from clusterbook.study import explanation
+from clusterbook.workbook import DEFAULT
 
 
 def explain(

@@ -5,6 +5,7 @@ from clusterbook.display.axes import axis
 from clusterbook.display.diagrams import diagram
 from clusterbook.display.download import download
 from clusterbook.display.figures import COLOURS, PALETTE, figure, mark
+from clusterbook.display.formulas import Formulas
 from clusterbook.display.plots import bars, lines, plot
 from clusterbook.display.report import Report
 from clusterbook.display.tables import stack, table
@@ -14,6 +15,7 @@ from clusterbook.scenario import fmt
 __all__ = [
     "COLOURS",
     "PALETTE",
+    "Formulas",
     "Report",
     "axis",
     "bars",

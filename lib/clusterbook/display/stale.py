@@ -36,10 +36,6 @@ def loading(values: Mapping[str, Any] | None) -> Iterator[None]:
     names[LAST_VALUES] = values
 
 
-def scenario_loaded() -> None:
-    _names().pop(FAILURE, None)
-
-
 def refuse_if_stale() -> None:
     if failure := _names().get(FAILURE):
         raise InputError(f"The scenario did not load ({failure}). Fix that, and run the notebook again from the top.")

@@ -11,6 +11,7 @@ from clusterbook.questions._question import FORMAT, Question
 from clusterbook.scenario import Scenario, load
 from clusterbook.scenario.caveats import with_caveats
 from clusterbook.scenario.layers import Extends
+from clusterbook.workbook import DEFAULT
 
 __all__ = ["FORMAT", "NAMES", "RENAMED", "Asked", "Question", "as_question", "as_scenario", "ask", "find_question"]
 
@@ -45,7 +46,7 @@ def as_scenario(scenario: Scenario | Extends) -> Scenario:
     return scenario if isinstance(scenario, Scenario) else load(scenario)
 
 
-def ask(question: Asked, scenario: Scenario | str | Path = "prometheus") -> xr.Dataset:
+def ask(question: Asked, scenario: Scenario | str | Path = DEFAULT) -> xr.Dataset:
     """Answer one question about a scenario, which may be a shipped name, a file, or what `load` gave.
 
     >>> ask("goodput", load("h100-cluster", {"job.gpus": 8192})).goodput.item()

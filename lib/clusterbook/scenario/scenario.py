@@ -88,7 +88,7 @@ class Scenario(Mapping[str, Any]):
             place = self.entry(key).place
             raise InputError(f"{self.name if place in ('', 'default') else place}: {key}: {problem}")
 
-    def doubt(self, condition: Any, sentence: str, **figures: tuple[Any, str]) -> None:
+    def doubt(self, condition: Any, sentence: str, of_model: bool = False, **figures: tuple[Any, str]) -> None:
         """Give the answer, but warn with this sentence if the condition holds anywhere.
 
         Each figure is a value or array with its unit, and fills its place in the sentence:
@@ -102,7 +102,7 @@ class Scenario(Mapping[str, Any]):
         texts = {}
         for (name, (_, unit)), values in zip(figures.items(), arrays, strict=True):
             texts[name] = fmt(values.item(first), unit)
-        recorder.record.doubts[sentence] = Doubt(sentence.format(**texts) if figures else sentence, where)
+        recorder.record.doubts[sentence] = Doubt(sentence.format(**texts) if figures else sentence, where, of_model)
 
     def quietly(self) -> "Scenario":
         """A copy whose answers issue no warnings: for a what-if, whose doubts are not about the user's cluster."""
@@ -146,7 +146,7 @@ class Scenario(Mapping[str, Any]):
 
     def with_samples(self, values: Mapping[str, Any]) -> "Scenario":
         """`with_si` for draws of what uncertain inputs really are. Unlike a what-if, they move what is worked back."""
-        samples = {key: Entry(value) for key, value in values.items()}
+        samples = {key: Entry(value, platform=self.entry(key).platform) for key, value in values.items()}
         observed = after_sampling(self.observed, self.entries, samples)
         return replace(self, entries=self.entries | samples, observed=observed)
 

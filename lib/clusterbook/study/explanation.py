@@ -17,8 +17,8 @@ from clusterbook.questions import Asked, as_question, as_scenario
 from clusterbook.record import FORMULAS, Call, Record
 from clusterbook.scenario import Scenario, fmt, schema
 from clusterbook.scenario.caveats import say_caveats
-from clusterbook.scenario.loading import DEFAULT
 from clusterbook.scenario.recording import recorded
+from clusterbook.workbook import DEFAULT
 
 MOST_LISTED = 4  # numbers of an array, or calls of one function by another
 HEADING = Markup('<code>{name}</code> = <b>{value}</b> <span style="opacity: 0.75">{note}</span>')

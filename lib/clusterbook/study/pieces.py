@@ -13,7 +13,7 @@ from clusterbook.cluster.step import training_step
 from clusterbook.errors import InputError
 from clusterbook.models.training.step import step_times
 from clusterbook.questions import Question
-from clusterbook.record import Doubt, Record
+from clusterbook.record import Record
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import recorded
 
@@ -57,7 +57,7 @@ def joined(pieces: Sequence[Grid], outcomes: Sequence[Any]) -> Any:
     for wording, doubt in record.doubts.items():
         holds = [each.doubts[wording].where if wording in each.doubts else False for each in records]
         with suppress(ValueError):  # the question added dimensions of its own
-            record.doubts[wording] = Doubt(doubt.text, whole(holds))
+            record.doubts[wording] = doubt._replace(where=whole(holds))
     return answer, record
 
 

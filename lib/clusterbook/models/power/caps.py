@@ -10,7 +10,7 @@ from clusterbook.record import formula
 def capped_speed(limit: Watts, high: Watts, idle: Watts, exponent: Number) -> Fraction:
     """Speed under a limit, over full speed: 1 - u^n, where the limit removes the share u of the draw above idle.
 
-    It holds from `idle` to `high`. Meta's figures for GB200 (arXiv 2605.24461) give n = 1.82.
+    It holds from `idle` to `high`. Published figures for GB200 (arXiv 2605.24461) give n = 1.82.
     """
     removed = np.clip((high - limit) / (high - idle), 0, 1)
     return 1 - removed**exponent

@@ -16,7 +16,7 @@ def path_walk(lookup: Seconds, depth: Count) -> Seconds:
 
 @formula
 def legacy_lookups(lookup: Seconds, remote: Count, round_trip: Seconds) -> Seconds:
-    """Mean time of the three chained lookups of Meta's old object store, of which `remote` go to another region.
+    """Mean time of the three chained lookups of a legacy object store, of which `remote` go to another region.
 
     It is 3 x lookup + remote x round trip, for `remote` from 0 to 3.
     """
