@@ -118,7 +118,7 @@ def test_a_long_log_is_thinned_without_changing_the_findings(findings_of, monkey
     whole = findings_of("run", log)
     monkeypatch.setattr(text, "MOST_ROWS", 2000)
     thinned = findings_of("run", log)
-    assert len(text.read_text_log(Path("log.txt"), text.Notes()).steps) < 1000
+    assert len(text.read_text_log(Path("log.txt"), text.Reading(), text.Notes()).steps) < 1000
     for name in ("goodput", "step", "steps", "span", "restarts", "steps_redone", "lost_downtime", "lost_checkpoint"):
         assert thinned[name] == pytest.approx(whole[name], rel=0.005), name
 

@@ -136,6 +136,15 @@ def fit(
     repeat_window: Annotated[
         str | None, Option(help="faults: a part that is logged again this soon has not failed again. Default: 1 h.")
     ] = None,
+    pattern: Annotated[
+        str, Option(metavar="REGEX", help="run: a step's line, with the named groups step, and time or took.")
+    ] = "",
+    clock: Annotated[
+        Literal["wall", "running"] | None, Option(help="run: whether a table's clock goes on while the job is down.")
+    ] = None,
+    attempt: Annotated[
+        str | None, Option(metavar="all|N|TIME", help="run: join all the experiments in a log, or pick one.")
+    ] = None,
     keep_odd: Annotated[bool, Option("--keep-odd", help="Believe values that stand far from all the others.")] = False,
     keep_planned: Annotated[bool, Option("--keep-planned", help="faults: count maintenance and reboots too.")] = False,
     force: Annotated[bool, Option("--force", help="Store doubtful values too, with their doubts.")] = False,
@@ -167,6 +176,9 @@ def fit(
             where=pairs(where, "--where"),
             keep_odd=keep_odd,
             keep_planned=keep_planned,
+            pattern=pattern,
+            clock=clock,
+            attempt=attempt,
         ),
         notes=Notes(),
         nodes=nodes,

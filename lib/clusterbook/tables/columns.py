@@ -17,6 +17,7 @@ from clusterbook.tables.table import Notes, Table, each
 UNIT_IN_NAME = re.compile(r"(?i)(?:[\s_(\[]+(?:in[ _])?|(?-i:(?<=[a-z]{2})(?=[A-Z])))([^\W_]+)[)\]\s]*$")
 UNITS = re.compile(r"(?i)[mun]?s|sec(ond)?s?|min(ute)?s?|h|hrs?|hours?|d|days?|[km]?w|utc")
 GAUGES = re.compile(r"(?i)(utilization|temperature)\.")  # nvidia-smi's utilization.gpu is no GPU's name
+NESTED = re.compile(r"\.| - ")  # in a path of JSON, and after the name of a run in a chart of W&B
 MOST_LISTED = 10  # columns
 
 
@@ -31,6 +32,9 @@ class Reading:
     where: Mapping[str, str] = field(default_factory=dict)  # values to keep by heading, or to drop if that ends in !
     keep_odd: bool = False  # whether to believe values that stand far from the rest
     keep_planned: bool = False  # whether maintenance counts as a fault
+    pattern: str = ""  # for the lines of a training log's steps
+    clock: str | None = None  # wall or running, for a table of steps
+    attempt: str | None = None  # all, or the number or a time of one experiment in a training log
 
 
 @dataclass(frozen=True)
@@ -90,7 +94,7 @@ def no_column(path: Path, role: str, names: list[str], reading: Reading) -> Inpu
 def _match(names: list[str], wanted: Wanted, reading: Reading) -> Choice:
     """The position of each role's column. A time of day that stands apart from its date is `ROLE clock`."""
     plain = [split_unit(name)[0] for name in names]
-    innermost = [(at, name.split(".")[-1]) for at, name in enumerate(names) if "." in name and not GAUGES.match(name)]
+    innermost = [(at, NESTED.split(name)[-1]) for at, name in enumerate(names) if not GAUGES.match(name)]
     spellings = [*enumerate(plain), *((at, split_unit(name)[0]) for at, name in innermost)]
     choice: Choice = {}
     for role, patterns in wanted.roles.items():

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from clusterbook.logs.run.checks import sizes
 from clusterbook.logs.run.log import Log
-from clusterbook.logs.run.pace import clock_tick, typical, undisturbed
-from clusterbook.logs.run.restarts import evident_restarts, hidden_restarts, regular_pauses, resume_points
+from clusterbook.logs.run.pace import at_their_own_pace, clock_tick, typical, undisturbed
+from clusterbook.logs.run.restarts import causes, evident_restarts, hidden_restarts, regular_pauses, resume_points
 
 LOSSES = {
     "redone": "work that was done again",
@@ -23,8 +24,8 @@ NEIGHBOURS = 9  # rows, whose median pace a pause stands out from
 @dataclass
 class Account:
     """`rows` has the `step`, `time` and `batch`; the `steps` done and `undone`; their undisturbed `pace`, and the time
-    that `each` took if the row is `clean`; whether it holds a `restart`, a `save` or a `regular` pause; and its
-    `seconds`, split into `kept` and LOSSES."""
+    that `each` took if the row is `clean`; whether it holds a `restart`, with its `cause`, a `save` or a `regular`
+    pause; and its `seconds`, split into `kept` and LOSSES."""
 
     log: Log
     rows: pd.DataFrame
@@ -62,7 +63,8 @@ def account(log: Log) -> Account:
     clean = usable & ~opens & ~untimed_pause
     clean = clean if clean.sum() > 0.2 * usable.sum() else usable
     rounding = 0.0 if self_timed.any() else tick
-    pace = undisturbed(each, steps, clean, log.steps["batch"].to_numpy(), rounding)
+    batch = sizes(log).to_numpy()
+    pace = at_their_own_pace(undisturbed(each, steps, clean, batch, rounding), each, steps, clean, opens, rounding)
     seconds[0] = steps[0] * (took[0] if self_timed[0] else pace[0])
 
     excess = seconds - steps * pace
@@ -73,25 +75,26 @@ def account(log: Log) -> Account:
     hidden = hidden_restarts(log, wait, evident, saves | regular)
     restart = evident | hidden
 
-    rows = log.steps[["step", "time", "batch"]].assign(steps=steps, seconds=seconds, pace=pace, each=each)
+    rows = log.steps[["step", "time"]].assign(batch=batch, steps=steps, seconds=seconds, pace=pace, each=each)
     rows = rows.assign(clean=clean & ~restart & (self_timed | ~paused), restart=restart, save=saves, regular=regular)
     rows = rows.assign(**_work(step, steps, np.minimum(pace, 2 * (seconds + tick) / np.maximum(steps, 1))))
     pause = np.where(paused & self_timed, wait, excess)  # a framework's own timer may leave its pauses out
     checkpoint, evaluation = _split(pause, saves, save_time, evaluates, evaluation_time, restart)
-    downtime = np.where(restart & log.clock, excess - checkpoint - evaluation, 0)
+    downtime = np.where(restart & log.wall, excess - checkpoint - evaluation, 0)
     unsplit = saves & evaluates & np.isnan(save_time) & np.isnan(evaluation_time)
     unmarked = paused & ~saves & ~evaluates & (self_timed | ~saves.any())
-    unexplained = np.where(restart, 0, np.select([unsplit, unmarked], [pause, wait], 0))
+    unexplained = np.select([restart, unsplit, unmarked], [excess - checkpoint - evaluation - downtime, pause, wait], 0)
     rows = rows.assign(downtime=downtime, checkpoint=checkpoint, evaluation=evaluation, unexplained=unexplained)
     rows["slow"] = seconds - rows[["kept", *(name for name in LOSSES if name != "slow")]].sum(axis=1)
+    rows["cause"] = causes(log, rows)
     return Account(log, rows, typical(each[clean], steps[clean], rounding), int(hidden.sum()))
 
 
 def _activity(log: Log, begins: str, ends: str, stated: str = "") -> tuple[np.ndarray, np.ndarray]:
     """Whether each row holds a save, or an evaluation, and how long that took if the log says."""
-    happens = log.has_before(begins) if len(log.marked(begins)) else log.has_before(ends, stated)
+    happens = log.has_before(begins if len(log.marked(begins)) else ends, stated)
     began, ended = log.by_row(begins, "stamp", "min"), log.by_row(ends, "stamp", "max")
-    if began.isna().all() and log.clock and not stated:  # an evaluation follows its step at once
+    if began.isna().all() and log.wall and not stated:  # an evaluation follows its step at once
         began = pd.Series(np.r_[np.nan, log.steps["time"]]).where(log.by_row("save", "time").fillna(np.inf) > ended)
     length = log.by_row(stated, pick="max").fillna(ended - began).to_numpy()[:-1]
     happens[0] = False

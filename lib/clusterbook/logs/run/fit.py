@@ -1,14 +1,12 @@
 """What `fit run` finds in a training log."""
 
-import math
-
 import numpy as np
-import pandas as pd
 
 from clusterbook.errors import InputError
 from clusterbook.logs.result import Figure, Fit
 from clusterbook.logs.run.account import LOSSES, Account, account
-from clusterbook.logs.run.log import Log
+from clusterbook.logs.run.log import SAVING, Log
+from clusterbook.logs.run.stops import add_stops
 from clusterbook.logs.run.values import add_values
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.units import fmt
@@ -32,18 +30,20 @@ def fit_run(runs: list[Log], base: Scenario) -> tuple[Fit, Account]:
         fit.rows = [{"ended": _ended(each)} | _headline(each) for each in accounts]
         fit.warnings.append(
             f"The log holds {len(accounts)} separate experiments, which are not counted as restarts. The findings are "
-            "those of the last; give another's files alone to fit it."
+            "those of the last. Add --attempt with another's number or time, or --attempt all to join them."
         )
     _say_limits(fit, latest)
     add_values(fit, latest, base)
+    if latest.log.wall:
+        add_stops(fit, latest, base)
     return fit, latest
 
 
 def told_losses(run: Account) -> list[str]:
     """The losses that this log can measure. One that shows no saves, say, cannot tell what they cost."""
     can_tell = {
-        "downtime": run.log.clock,
-        "checkpoint": len(run.log.marked("save", "saved", "save_seconds")) > 0,
+        "downtime": run.log.wall,
+        "checkpoint": len(run.log.marked(*SAVING)) > 0,
         "evaluation": len(run.log.marked("evaluate", "evaluated")) > 0,
     }
     return [name for name in LOSSES if can_tell.get(name, True)]
@@ -52,19 +52,21 @@ def told_losses(run: Account) -> list[str]:
 def _headline(run: Account) -> dict[str, Figure]:
     rows = run.rows
     return {
-        "goodput": Figure("goodput" if run.log.clock else "goodput, at most", run.shares()["kept"], "fraction"),
+        "goodput": Figure("goodput" if run.log.wall else "goodput, at most", run.shares()["kept"], "fraction"),
         "step": Figure("typical step", run.step, "s"),
         "steps": Figure("steps kept", int((rows["steps"] - rows["undone"]).sum())),
         "span": Figure("span", run.span, "s"),
         "restarts": Figure("restarts", int(rows["restart"].sum())),
+        "planned_stops": Figure("  planned", int((rows["cause"] == "planned").sum())),
+        "failed_stops": Figure("  failed", int((rows["cause"] == "failed").sum())),
+        "unknown_stops": Figure("  of unknown cause", int((rows["cause"] == "unknown").sum())),
         "steps_redone": Figure("steps redone", int(rows["undone"].sum())),
     }
 
 
 def _ended(run: Account) -> Figure:
-    last = run.rows["time"].iloc[-1]
-    when = f"{pd.Timestamp(last, unit='s'):%Y-%m-%d %H:%M}" if run.log.clock and 1e9 < last < 4e9 else "unknown"
-    return Figure("ended", when, "text")
+    when = run.log.date(-1)
+    return Figure("ended", f"{when:%Y-%m-%d %H:%M}" if when else "unknown", "text")
 
 
 def _say_limits(fit: Fit, run: Account) -> None:
@@ -75,7 +77,12 @@ def _say_limits(fit: Fit, run: Account) -> None:
             "The log has no clock, so the span is the sum of the step times that it states. It cannot show downtime, "
             "or pauses that those times leave out, and the goodput is an upper bound."
         )
-    if restarts and log.stride > 1:
+    elif not log.wall:
+        fit.warnings.append(
+            "The log's clock runs only while the job does, so it cannot show downtime. The goodput is an upper bound, "
+            "and no fault rate is fitted. Export the wall time too or, if this is it, add --clock wall."
+        )
+    elif rows["cause"].isin(["failed", "unknown"]).any() and log.stride > 1:
         fit.remarks.append(
             f"One step in {log.stride:,} is logged, so up to {restarts * (log.stride - 1):,} more steps were redone. "
             "Their time is counted as downtime."
@@ -99,7 +106,7 @@ def _say_limits(fit: Fit, run: Account) -> None:
             "file is missing, add it: restarts in it are not counted."
         )
     each = rows.loc[rows["clean"], "each"].to_numpy()
-    if len(each) >= 20 and rows["batch"].isna().all() and math.isnan(log.setting("batch")):
+    if len(each) >= 20 and rows["batch"].isna().all():
         first, last = np.mean(each[: len(each) // 10]), np.mean(each[-(len(each) // 10) :])
         if last > 1.3 * first:
             fit.warnings.append(

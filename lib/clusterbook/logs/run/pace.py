@@ -36,6 +36,17 @@ def undisturbed(each: np.ndarray, steps: np.ndarray, clean: np.ndarray, batch: n
     return np.where(grew & clean, between, pace)
 
 
+def at_their_own_pace(
+    pace: np.ndarray, each: np.ndarray, steps: np.ndarray, clean: np.ndarray, opens: np.ndarray, tick: float
+) -> np.ndarray:
+    """The pace, lowered in each part of a launch that clearly beat it. No step is worth more time than it took."""
+    parts = [opens.cumsum(), np.arange(len(pace)) * PARTS // len(pace)]
+    times = pd.DataFrame({"taken": each * steps, "allowed": pace * steps})
+    sums = times.mul(np.where(clean, 1, np.nan), axis=0).groupby(parts).transform("sum")
+    share = ((sums["taken"] + tick) / sums["allowed"].where(sums["allowed"] > 0)).to_numpy()
+    return np.where(share < 1 - LASTING, pace * share, pace)
+
+
 def _level(each: np.ndarray, steps: np.ndarray, tick: float, batch_known: bool) -> float:
     """The typical pace or, if the job ran clearly faster for a fifth of its steps, the pace that it had then."""
     whole = typical(each, steps, tick)

@@ -1,89 +1,150 @@
 """A table of step and time, such as TensorBoard and Weights & Biases export."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from clusterbook.errors import InputError
-from clusterbook.logs.run.lines import per_step
-from clusterbook.logs.run.log import Log, commonest_rise, in_order, no_marks, without_echoes
-from clusterbook.tables import Notes, Reading, Table, Wanted, read_table
+from clusterbook.logs.run.clock import DAY, EXCEL_1970, YEAR_2000, hours_and_minutes, leaps
+from clusterbook.logs.run.log import ECHO, Log, as_log, marks_before, without_echoes
+from clusterbook.logs.run.trainers import trainers
+from clusterbook.tables import Form, Notes, Reading, Table, Wanted, read_table
 from clusterbook.tables.columns import split_unit
-from clusterbook.tables.numbers import numbers
+from clusterbook.tables.numbers import NUMBER, numbers
+from clusterbook.tables.sources import Rows, json_documents
 from clusterbook.tables.times import YEAR_2001, add_times, durations, is_blank
 
+HEADINGS = {
+    "step": r"\w*globalstep (train|training|trainer|optimizer)steps? iter(ation)?s? steps? step(num|number|id|no)",
+    "time": r"walltime timestamp (date)?time date wallclock\w* (unix|epoch)time loggedat ts t relativetime\w* "
+    r"runtime elapsed(time)? seconds",
+    "runtime": r"runtime relativetimeprocess elapsed(time)?",
+    "took": r"(?!\w*(data|optim|ward|val))\w*((step|iter|iteration)(time|timing|duration)|timeper(step|iter\w*))"
+    " duration",
+    "batch": r"globalbatch(size)? batch(size)?",
+    "tokens": r"\w*(consumed|total|seen|training)tokens tokens(seen|consumed|done)? ntokensseen",
+    "samples": r"\w*consumed(train)?samples samples(seen|count)?",
+    "total": r"maxsteps",
+    "loss": r"loss (train|training|lm)loss",
+    "run": r"run(name|id)? experiment",
+    "tag": r"tag metric",
+}
+ROLES = {
+    role: " ".join([usual, *(each.headings.get(role, "") for each in trainers().values())])
+    for role, usual in HEADINGS.items()
+}
+RUNNING = r"runtime|process|train(ing)?time"  # in the heading of a clock that stands still between launches
+IN_SECONDS = r"runtime|relativetime|seconds"  # as W&B and the Trainer define them
+SIZES = {"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "T": 1e12}
+Steps = tuple[pd.DataFrame, str, tuple[str, ...]]  # with the kind of their clock, and the columns whose unit is a guess
+
+
+def _tensorboard_rows(path: Path, blocks: Iterator[str], notes: Notes) -> Rows:
+    points = chain.from_iterable(json_documents(path, blocks, notes))
+    return [["Wall time", "Step", "Value"], *(point for point in points if isinstance(point, list))]
+
+
 WANTED = Wanted(
-    roles={
-        "step": r"\w*globalstep (train|training|trainer|optimizer)step iter(ation)?s? steps? step(num|number|id|no)",
-        "time": r"walltime timestamp (date)?time date wallclock\w* (unix|epoch)time loggedat ts t relativetime\w* "
-        r"runtime elapsed(time)? seconds",
-        "took": r"\w*(step|iter|iteration)(time|timing|duration) \w*timeper(step|iter|iteration) duration",
-        "batch": r"(global)?batch(size)?",
-        "tokens": r"\w*(consumed|total|seen)tokens tokens(seen|consumed|done)? ntokensseen",
-        "samples": r"\w*consumed(train)?samples samples(seen|count)?",
-        "loss": r"(train|training|lm)loss loss",
-        "run": r"run(name|id)? experiment",
-        "tag": r"tag metric",
-    },
+    ROLES,
     needs=[("step", "time"), ("step", "took"), ("step",)],
+    forms=[Form("TensorBoard's JSON", re.compile(r"\s*\[\s*\[\s*\d").match, _tensorboard_rows)],
 )
-IN_SECONDS = ("walltime", "runtime", "relativetime", "seconds")  # as TensorBoard and W&B define them
 
 
 def read_table_logs(path: Path, reading: Reading, notes: Notes) -> list[Log]:
     """A log for each run that the table names."""
     table = read_table(path, WANTED, reading, notes)
     table.skip(is_blank(table.cells["step"]), "no step")
-    _keep_training_rows(table)
-    table.cells["step"] = numbers(table, "step", {"": 1})
-    table.skip(~table.cells["step"].between(0, 1e12), "the step is not a number", unreadable=True)
-    if table.cells.empty:
-        raise InputError(f"{path}: the table has no rows. Export it again.")
-    clock = "time" in table.cells
-    if clock:
-        add_times(table, ["time"], _with_unit(table, "time", reading))
-    steps = pd.DataFrame({"step": table.cells["step"].round(), "took": np.nan})
-    steps["time"] = table.cells["time"] if clock else np.arange(len(steps), dtype=float)
-    if "took" in table.cells and not clock:
-        steps["took"] = durations(table, "took", _with_unit(table, "took", reading))
-    for role in ("batch", "tokens", "samples"):
-        steps[role] = numbers(table, role, {"": 1}) if role in table.cells else np.nan
-    by_run = steps.groupby(table.labels("run"), observed=True)
-    return [_log(f"{path.name} {run}".strip(), rows, clock) for run, rows in by_run]
-
-
-def _keep_training_rows(table: Table) -> None:
     if "tag" in table.cells and len(table.cells):
         table.skip(table.cells["tag"] != table.cells["tag"].mode()[0], "another metric than the commonest")
     if "loss" in table.cells and (blank := table.cells["loss"] == "").mean() < 0.6:
         table.skip(blank, "no training loss")
+    if len({name.rpartition(" - ")[0] for name in table.names} - {""}) > 1 and not reading.columns:
+        notes.warnings.append(f"{path.name} has columns for several runs. To fit another, name its own with --column.")
+    steps, clock, guessed = steps_of(table, reading)
+    if clock and "took" in steps:  # a table does not say what its timer leaves out, so that only checks the clock
+        steps = steps.rename(columns={"took": "stated"})
+    by_run = steps.groupby(table.labels("run"), observed=True)
+    return [
+        replace(table_log(f"{path.name} {run}".strip(), rows, clock, notes), guessed=guessed) for run, rows in by_run
+    ]
 
 
-def _with_unit(table: Table, role: str, reading: Reading) -> Reading:
-    """Bare numbers that are no Unix times, and name no unit, are taken for seconds."""
-    heading = table.headings[role]
-    name, unit = split_unit(heading)
-    first_numbers = table.cells[role][:100].str.extract(r"^(\d+)(?:[.,]\d*)?$")[0].astype(float)
-    if reading.time_unit or unit or not first_numbers.median() < YEAR_2001:
-        return reading
-    if not name.startswith(IN_SECONDS):
-        table.notes.warnings.append(f"{table.path.name}: {heading} is taken to be in seconds. If not, add --time-unit.")
-    return replace(reading, time_unit="s")
+def steps_of(table: Table, reading: Reading) -> Steps:
+    """The cells as numbers and seconds."""
+    table.cells["step"] = numbers(table, "step", {"": 1})
+    table.skip(~table.cells["step"].between(0, 1e12), "the step is not a number", unreadable=True)
+    if table.cells.empty:
+        raise InputError(f"{table.path}: the table has no rows. Export it again.")
+    clock = ""
+    if "time" in table.cells:
+        clock = reading.clock or ("running" if re.search(RUNNING, split_unit(table.headings["time"])[0]) else "wall")
+    if table.headings.get("runtime") == table.headings.get("time"):
+        table.cells = table.cells.drop(columns="runtime", errors="ignore")
+    guessed = [
+        role for role in ("time", "runtime", "took") if role in table.cells and _to_seconds(table, role, reading)
+    ]
+    if clock:
+        table.skip(table.cells["time"].isna(), f"{table.headings['time']} is not a time", unreadable=True)
+    steps = table.cells.filter(["step", "time", "runtime", "took"]).round({"step": 0})
+    for role in {"batch", "tokens", "samples", "total"} & set(table.cells):
+        steps[role] = numbers(table, role, SIZES)
+    return steps, clock, tuple(guessed)
 
 
-def _log(name: str, steps: pd.DataFrame, clock: bool) -> Log:
-    steps = _without_second_rows(in_order(without_echoes(steps, clock)))
-    step, last = steps["step"].to_numpy(), steps.iloc[-1]
-    marks = no_marks()
-    for role in ("samples", "tokens"):
-        if last[role] > 0 and last[role] > 2 * steps[role].iloc[0]:  # a running total, not a step's own count
-            marks.loc[len(marks)] = [last["time"], role, last[role], np.nan]
-            if steps["batch"].isna().all():
-                steps["batch"] = per_step(steps[role].to_numpy(), step)
-                marks.loc[len(marks)] = [last["time"], "sequence", 1 if role == "tokens" else np.nan, np.nan]
-    return Log(name, steps[["step", "time", "took", "batch"]], marks, clock, commonest_rise(step))
+def _to_seconds(table: Table, role: str, reading: Reading) -> bool:
+    """Turn a column into seconds. Gives whether it held bare numbers, which nothing says to be seconds."""
+    cells, (name, unit) = table.cells[role], split_unit(table.headings[role])
+    some = cells[~is_blank(cells)][:100]
+    if role != "took" and pd.notna(hours_and_minutes(some)).sum() > len(some) / 2:
+        table.cells[role] = hours_and_minutes(cells)
+        return False
+    told = reading.time_unit if role == "time" or "time" not in table.cells else None  # --time-unit is the clock's
+    whole = some.str.extract(r"^(\d+)(?:[.,]\d*)?$")[0].astype(float)
+    bare = not (unit or told) and whole.notna().sum() > len(some) / 2 and whole.median() < YEAR_2001
+    has_no_unit = not re.search(IN_SECONDS, name)
+    if role == "time" and bare and has_no_unit and whole.between(40_000, 60_000).all() and whole.duplicated().any():
+        table.notes.understood.append(f"{table.path.name}: {table.headings[role]} holds Excel's serial dates")
+        table.cells[role] = (numbers(table, role, {"": 1}) - EXCEL_1970) * DAY
+        return False
+    reading = replace(reading, time_unit="s" if bare else told)
+    if role == "time" and not some.str.fullmatch(rf"{NUMBER} ?[a-z]+").any():
+        add_times(table, [role], reading)
+    else:
+        table.cells[role] = durations(table, role, replace(reading, time_unit=reading.time_unit or "s"))
+    return bool(bare and has_no_unit)
+
+
+def table_log(name: str, steps: pd.DataFrame, clock: str, notes: Notes) -> Log:
+    """A log from rows in any order. A launch shows where the wall time leaps and the running time does not."""
+    steps = _in_likeliest_order(steps) if clock else steps.assign(time=np.arange(len(steps), dtype=float))
+    starts_again = clock and steps["time"].max() < YEAR_2000 and (steps["time"].diff() + leaps(steps) < -ECHO).any()
+    clock = "launch" if starts_again else clock
+    steps = _without_second_rows(without_echoes(steps, clock == "wall"))
+    steps = steps.assign(line=np.arange(len(steps)))
+    launched = np.zeros(len(steps), bool)
+    if "runtime" in steps and clock == "wall":
+        timed = steps.dropna(subset="runtime")
+        passed = timed["time"].diff() + leaps(timed)
+        launched = steps["line"].isin(timed["line"][passed - timed["runtime"].diff() > ECHO + 0.02 * passed.median()])
+    return as_log(name, steps, marks_before(steps[launched], "start"), clock, notes)
+
+
+def _in_likeliest_order(steps: pd.DataFrame) -> pd.DataFrame:
+    """By time, unless the counter and the clock go back less often in the order of the file, or of the steps."""
+
+    def disorder(rows: pd.DataFrame) -> int:
+        return int(((rows["step"].diff() < 0) | (rows["time"].diff() + leaps(rows) < 0)).sum())
+
+    by_time = steps.sort_values(["time", "step"])
+    if by_time["step"].is_monotonic_increasing:
+        return by_time
+    return min([by_time, steps, steps.sort_values(["step", "time"])], key=disorder)
 
 
 def _without_second_rows(steps: pd.DataFrame) -> pd.DataFrame:
@@ -91,4 +152,4 @@ def _without_second_rows(steps: pd.DataFrame) -> pd.DataFrame:
     again = np.diff(steps["step"], prepend=-1) == 0
     distances = np.diff(np.unique(steps["step"][again]))
     regular = len(distances) >= 2 and np.mean(distances == np.median(distances)) > 0.8
-    return steps[~again].reset_index(drop=True) if regular else steps
+    return steps[~again] if regular else steps

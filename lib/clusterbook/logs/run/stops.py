@@ -1,0 +1,179 @@
+"""The scenario values that a run's stops support, held to giving back the goodput that was measured."""
+
+import math
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy import optimize, special
+
+from clusterbook.cluster.goodput import job_goodput
+from clusterbook.cluster.recovery import job, stores
+from clusterbook.logs.result import Estimate, Fit
+from clusterbook.logs.run.account import Account
+from clusterbook.logs.run.restarts import launch_lengths
+from clusterbook.logs.run.values import PAUSE_SPREAD, RESTART_SPREAD, mean_interval, with_fitted
+from clusterbook.scenario import Scenario, schema
+from clusterbook.scenario.units import fmt
+from clusterbook.tables.table import counted
+
+LOOSE = 10  # restarts, below which the rate is said to be loose
+COUNTED_TWICE = 0.002  # share of the time in waits for spares, from which the model must not add them to the log's
+LONG = 6  # times the median downtime, past which a stop is taken to have waited for a person or a part
+MOST_LONG = 0.05  # share of such stops that a log with none leaves open, unless the scenario's is less
+GIVES_BACK = 0.02  # of goodput. Past half of it, the LOOSEST values move in turn, each within its interval
+LOOSEST = (
+    "recovery.queue_wait",
+    "recovery.maintenance_stop",
+    "recovery.restart",
+    "checkpoint.interval",
+    "failures.mtbi",
+)
+# What stays as the scenario has it if the log is too short to hold one: its name, and the value that switches it off.
+UNSEEN = {
+    "failures.mtbi": ("faults", 1e18),
+    "checkpoint.pause": ("checkpoints", 0.0),
+    "recovery.evaluation": ("evaluation", 0.0),
+    "recovery.maintenance_interval": ("maintenance", math.inf),
+    "recovery.time_limit": ("the queue", math.inf),
+    "recovery.divergence_interval": ("divergences", math.inf),
+}
+
+
+def add_stops(fit: Fit, run: Account, base: Scenario) -> None:
+    stops = run.rows[run.rows["restart"]]
+    planned, faults = stops[stops["cause"] == "planned"], stops[stops["cause"] != "planned"]
+    known = with_fitted(fit, base)
+    between = _fault_rate(fit, len(faults), run.span - stops["downtime"].sum(), known)
+    if len(stops):
+        for key in ("recovery.maintenance_interval", "recovery.time_limit", "recovery.divergence_interval"):
+            if base[key] < run.span or (len(planned) and key == "recovery.maintenance_interval"):
+                fit.values[key] = Estimate(math.inf, "such stops are among the restarts")
+        for key in ("recovery.detection", "recovery.restart_per_gpu"):
+            fit.values[key] = Estimate(0.0, "the log cannot tell it from recovery.restart, which holds it")
+        fit.values["recovery.manual_share"] = Estimate(0.0, "no restart waited for a person")
+    if len(faults):
+        unlogged_work = run.log.stride / 2 * faults["pace"]  # with the step that the fault cut short
+        downtimes = np.maximum(faults["downtime"] - unlogged_work, faults["downtime"] / 2).clip(lower=1)
+        fit.add("restart_time", "mean downtime after a fault", downtimes.mean(), "s")
+        _restart(fit, _without_long_waits(fit, downtimes, known), between, known)
+    if len(planned):
+        _planned_stops(fit, run, planned, known)
+    if len(stops) and (base.entry("recovery.shortage").origin != "yours" or _waits(fit, base) > COUNTED_TWICE):
+        fit.values["recovery.shortage"] = Estimate("borrow", "waits for hardware are in the logged downtime")
+    _give_back(fit, run, base)
+
+
+def _waits(fit: Fit, base: Scenario) -> float:
+    return job_goodput(with_fitted(fit, base))["lost_waiting"]
+
+
+def _fault_rate(fit: Fit, count: int, up: float, known: Scenario) -> float:
+    """A Poisson rate over the time that the job was up, with Garwood's exact interval. Gives the time between."""
+    gpus, between = known["job.gpus"], up / count if count else math.nan
+    least = up / special.gammaincinv(count + 1, 0.975)
+    most = up / special.gammaincinv(count, 0.025) if count else math.nan
+    fit.add("time_between", "time between interruptions", between, "s")
+    fit.add("time_between_low", "  at least", least, "s")
+    fit.add("time_between_high", "  at most", most, "s")
+    if not count:
+        bound = f"With no fault, the log gives only a bound: at least {fmt(least, 's')} between interruptions."
+        fit.remarks.append(bound)
+        if least * gpus > known["failures.mtbi"]:
+            fit.values["failures.mtbi"] = Estimate(least * gpus, "a lower bound, from no fault", doubt=bound)
+        return between
+    restarts = counted(count, "unplanned restart")
+    why = f"{restarts} in {fmt(up, 's')} on {gpus:,.0f} GPUs"
+    fit.values["failures.mtbi"] = Estimate(between * gpus, why, (least * gpus, most * gpus))
+    if count < LOOSE:
+        one_every = f"one every {fmt(least, 's')} to {fmt(most, 's')}"
+        fit.remarks.append(f"From {restarts} the rate is known only loosely: {one_every}.")
+    return between
+
+
+def _without_long_waits(fit: Fit, downtimes: pd.Series, known: Scenario) -> pd.Series:
+    """The ordinary restarts. The few that took hours more are rare events, which a mean would make routine."""
+    usual, count = downtimes.median(), len(downtimes)
+    long = downtimes > max(LONG * usual, usual + 3600)
+    why = f"{long.sum()} of {counted(count, 'restart')} took hours more than the rest"
+    if long.any():
+        low, high = special.betaincinv(long.sum(), count - long.sum(), [0.025, 0.975])
+        waits = downtimes[long].to_numpy() - usual
+        fit.values["recovery.manual_wait"] = Estimate(waits.mean(), why, mean_interval(waits, RESTART_SPREAD))
+    else:
+        low, high = 0.0, min(float(job(known).manual_share), MOST_LONG, 3 / count)
+    fit.values["recovery.manual_share"] = Estimate(long.mean(), why, (low, high) if high else None)
+    return downtimes[~long]
+
+
+def _restart(fit: Fit, downtimes: pd.Series, between: float, known: Scenario) -> None:
+    """The model adds a load, and faults that strike a restart, so both are taken off: R = M ln(1 + D/M)."""
+    ends = np.array([downtimes.mean(), *mean_interval(downtimes.to_numpy(), RESTART_SPREAD)])
+    whole = between * np.log1p(ends / between)
+    mean, low, high = np.maximum(whole - float(stores(known)[0].load), whole / 2)
+    why = f"{counted(len(downtimes), 'restart')}, from the last step to the next, less the checkpoint's load"
+    fit.values["recovery.restart"] = Estimate(mean, why, (low, high))
+
+
+def _planned_stops(fit: Fit, run: Account, stops: pd.DataFrame, known: Scenario) -> None:
+    """A queue's time limit if the launches that end so are the longest and alike, and otherwise maintenance."""
+    rows, lengths = run.rows, launch_lengths(run.rows)
+    launch = rows["restart"].cumsum()
+    undone = rows["redone"].groupby(launch).sum()[launch[stops.index] - 1].to_numpy()  # by a kill at the limit
+    costs = np.maximum((stops["downtime"] + stops["evaluation"]).to_numpy() + undone, 1)
+    fit.add("planned_stop_time", "mean time lost to a planned stop", costs.mean(), "s")
+    why, load = counted(len(stops), "planned stop"), float(stores(known)[0].load)
+    usual = fit.values["recovery.restart"].value if "recovery.restart" in fit.values else known["recovery.restart"]
+    restart = min(usual, max(costs.mean() - load, costs.mean() / 2))
+    if restart < usual and "recovery.restart" not in fit.values:
+        fit.values["recovery.restart"] = Estimate(restart, f"no longer than {why}")
+    wait, low, high = np.maximum(np.array([costs.mean(), *mean_interval(costs, RESTART_SPREAD)]) - restart - load, 0)
+    at_limit = np.median(lengths[stops.index]) > 0.9 * lengths.max() and len(stops) > 1
+    every = (run.span - costs.sum()) / len(stops) + restart + load
+    if at_limit and len(stops) == len(lengths):  # else faults, which start the limit again, make such stops rarer
+        every = np.median(lengths) + restart + load
+    keys = ("time_limit", "queue_wait") if at_limit else ("maintenance_interval", "maintenance_stop")
+    reach = np.maximum(mean_interval(np.full(len(stops), every), PAUSE_SPREAD / 10 if at_limit else RESTART_SPREAD), 60)
+    fit.values[f"recovery.{keys[0]}"] = Estimate(max(every, 60), why, tuple(reach))
+    fit.values[f"recovery.{keys[1]}"] = Estimate(wait, f"{why}, less the restart", (low, high) if high else None)
+
+
+def _give_back(fit: Fit, run: Account, base: Scenario) -> None:
+    """Hold the scenario to the measured goodput, with what the log is too short to show switched off."""
+    shares = run.shares()
+    undisturbed = shares["kept"] / (shares["kept"] + shares["slow"])  # slow steps are in job.logged_speed
+    unseen = {key: off for key, (_, off) in UNSEEN.items() if key not in fit.values or fit.values[key].doubt}
+    if "failures.mtbi" in unseen:
+        unseen["recovery.shortage"] = "borrow"
+
+    def goodput(changes: dict[str, object]) -> float:
+        return undisturbed * float(job_goodput(with_fitted(fit, base).with_si(changes))["goodput"])
+
+    def miss(key: str, value: float) -> float:
+        return goodput(unseen | {key: value}) - shares["kept"]
+
+    for key in LOOSEST:
+        if (
+            key in fit.values
+            and (reach := fit.values[key].interval)
+            and abs(goodput(unseen) - shares["kept"]) > GIVES_BACK / 2
+        ):
+            off = partial(miss, key)
+            within = off(reach[0]) * off(reach[1]) < 0
+            value = optimize.brentq(off, *reach, rtol=1e-3) if within else min(reach, key=lambda end: abs(off(end)))
+            why = f"{fit.values[key].why}; moved from {schema()[key].format(fit.values[key].value)} to fit the goodput"
+            fit.values[key] = fit.values[key]._replace(value=value, why=why)
+    fitted, whole, measured = goodput(unseen), goodput({}), fmt(shares["kept"], "fraction")
+    fit.add("scenario_goodput", "goodput of the fitted scenario", whole, "fraction")
+    if abs(fitted - shares["kept"]) > GIVES_BACK:
+        reason = (
+            f"The fitted stops give a goodput of {fmt(fitted, 'fraction')}, but {measured} was measured. If the log "
+            "joins separate experiments, pick one with --attempt. Check also the scenario's recovery keys."
+        )
+        fit.doubt(reason, *(key for key in fit.values if not key.startswith("job.")))
+    elif abs(whole - shares["kept"]) > GIVES_BACK:
+        costly = [UNSEEN[key][0] for key in UNSEEN.keys() & unseen if goodput({key: unseen[key]}) - whole > 0.002]
+        fit.remarks.append(
+            f"The scenario keeps {fmt(whole, 'fraction')} where the log kept {measured}, since it goes on expecting "
+            f"what the log is too short to measure: {', '.join(sorted(costly)) or 'rare stops'}."
+        )
