@@ -89,4 +89,4 @@ def _texts(names: tuple[str, ...]) -> np.ndarray:
 def doubt_unchecked(s: Scenario, unchecked: Number) -> None:
     """Say that an answer rests on a step outside the checked runs."""
     sentence = "This job differs from the runs that the step time was checked on ({what}), so its interval is wider."
-    s.doubt(unchecked != NOTHING, sentence, what=(unchecked, "text"))
+    s.doubt(unchecked != NOTHING, sentence, of_model=True, what=(unchecked, "text"))

@@ -70,6 +70,7 @@ def sync_worth(s: Scenario) -> Fraction:
     s.doubt(
         replicas > MOST_TESTED,
         f"The cost in quality of {{replicas}} replicas is extrapolated from runs with at most {MOST_TESTED}.",
+        of_model=True,
         replicas=(replicas, "count"),
     )
     return diloco.worth_with_replicas(replicas, s["job.sync_steps"], s["job.sync_loss"])

@@ -33,6 +33,8 @@ def answer(s: Scenario) -> Answer:
     time = collective_time(operation, size, group, fabric(s, per_building))
     bus_bandwidth = size * bus_factor(operation, gpus) / np.where(gpus > 1, time, 1)
     doubt_carrier(s, span > 1)
-    s.doubt(span > 1, "No measurement checks an operation between buildings.")
-    s.doubt(gpus > MOST_CHECKED, f"No measurement checks an operation on more than {MOST_CHECKED:,} GPUs.")
+    s.doubt(span > 1, "No measurement checks an operation between buildings.", of_model=True)
+    s.doubt(
+        gpus > MOST_CHECKED, f"No measurement checks an operation on more than {MOST_CHECKED:,} GPUs.", of_model=True
+    )
     return {"time": time, "bus_bandwidth": bus_bandwidth, "buildings": span}

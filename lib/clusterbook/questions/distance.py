@@ -12,7 +12,6 @@ from clusterbook.cluster.links import uplink_per_gpu
 from clusterbook.cluster.replicas import peers, synchronising
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.step import training_step
-from clusterbook.layouts.many import EACH_SEARCHED
 from clusterbook.models.quantities import Seconds
 from clusterbook.models.training.layout import Layout
 from clusterbook.models.training.step import whole_step
@@ -38,10 +37,9 @@ def answer(s: Scenario) -> Answer:
     result = training_step(job)
     doubt_unchecked(s, result["unchecked"])
 
-    # The layouts of a large sample are only nearly the fastest, so the cases may borrow each other's.
+    # A layout that divides evenly may be chosen over a faster one, so the cases may borrow each other's.
     near, together = job.with_si(SIDE_BY_SIDE), job.with_si(ONE_BUILDING)
-    is_large = np.size(result["step"]) > EACH_SEARCHED
-    layouts = [_layout(case) for case in ([job] if is_large else [job, near])]
+    layouts = [_layout(job), _layout(near)]
     in_one_building = _layout(together)
     if job["job.crossing"] == "auto":
         layouts.append(in_one_building)
