@@ -21,8 +21,8 @@ def seconds(*arguments):
         ("h100-cluster", "--deadline 30d", 10),
         ("prometheus", "--deadline 90d", 10),
         ("h100-cluster", "--deadline 30d --set power.ceiling=4MW", 10),
-        ("h100-cluster", "--deadline 30d --confidence 90%", 60),
-        ("prometheus", "--deadline 90d --confidence 90%", 60),
+        ("h100-cluster", "--deadline 30d --confidence 90%", 30),
+        ("prometheus", "--deadline 90d --confidence 90%", 30),
     ],
 )
 def test_five_platforms(record, scenario, options, target):
