@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from clusterbook import InputError, judge, load, workbook
+from clusterbook import InputError, ask, judge, load, workbook
+from clusterbook.models.failure.spares import with_reserve
 from clusterbook.questions import find_question
 from clusterbook.study.break_even import break_even
 from clusterbook.study.ledger import Claim, ledger
@@ -155,3 +156,74 @@ def test_a_figure_can_be_read_alone():
 def test_a_verdict_shows_the_claims_text_as_text():
     row = about_the_job("1 h").model_copy(update={"text": "<script>"})
     assert "&lt;script&gt;" in judge(row, PROMETHEUS)._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("hours", "verdict"),
+    [(1.08, "unlikely"), (1.12, "plausible"), (2, "plausible"), (2.88, "plausible"), (2.92, "unlikely")],
+)
+def test_a_precise_figure_is_unlikely_only_in_the_tails(hours, verdict):
+    """Of a uniform range from 1 to 3 h, nine cases in ten lie between 1.1 and 2.9 h."""
+    judgement = judge(about_the_job(f"{hours} h").model_copy(update={"comparator": "about", "tolerance": "1 s"}))
+    assert (judgement.verdict, judgement.is_weak) == (verdict, False)
+    assert judgement.rank == pytest.approx((hours - 1) / 2, abs=0.002)
+
+
+def test_a_wide_range_is_called_a_weak_test_and_no_figure_lies_outside_it():
+    given = {"failures.mtbi": {"value": "32768 h", "range": ["32768 h", "294912 h"], "origin": "assumed"}}
+    fields = {"question": "interruptions", "result": "job_mtbi", "reported": "4 h", "tolerance": "1 s"}
+    judgement = judge(claim(comparator="about", given=given, **fields))
+    assert "weak" in judgement.reason
+    assert (judgement.computed, judgement.computed_text, judgement.interval_text) == (3600, "5 h", "1.4 to 8.6 h")
+
+
+def test_only_an_input_that_moves_the_result_is_named():
+    """`interruptions` reads dozens of ranged inputs, and job_mtbi depends on one of them."""
+    assert judge(about_the_job("2 h")).influence == {"failures.mtbi": pytest.approx((1.1 * 3600, 2.9 * 3600), rel=0.01)}
+
+
+def test_outside_what_was_checked_a_miss_is_not_blamed_on_the_claimant():
+    def verdict(gpus):
+        given = {"collective.gpus": gpus}
+        return judge(claim(question="collective", result="time", comparator="at most", reported="1 ns", given=given))
+
+    checked, beyond = verdict(8), verdict(65536)
+    assert (checked.verdict, beyond.verdict) == ("unlikely", "untestable")
+    assert ("cannot tell" in beyond.reason, beyond.break_even) == (True, None)
+
+
+def test_our_own_error_is_never_a_condition_of_a_claim():
+    step = ask("step", "llama3").step.item()
+    fields = {"question": "step", "result": "step", "comparator": "at most", "reported": f"{0.8 * step} s"}
+    judgement = judge(claim(scenario="llama3", **fields))
+    assert judgement.is_mostly_our_error
+    assert "quantile" not in f"{judgement.matters_most} {judgement.break_even!r}"
+
+
+@pytest.mark.parametrize("scenario", ["", "textbook"])
+def test_a_verdict_on_a_changed_formula_is_a_what_if(scenario):
+    row = CLAIMS["spare-racks"].model_copy(update={"scenario": scenario})
+    changed = PROMETHEUS.with_formulas({"with_reserve": lambda needed, reserve: 2 * needed})
+    record = judge(row, changed).record()
+    assert (record["verdict"], record["formulas_changed"], record["computed"]) == ("what-if", ["with_reserve"], 1024)
+    assert "with_reserve" in record["reason"]
+
+
+def test_a_formula_that_is_restated_or_not_used_changes_no_verdict():
+    restated = PROMETHEUS.with_formulas({"with_reserve": with_reserve}, same_as_ours=["with_reserve"])
+    assert judge("spare-racks", restated).verdict == "consistent"
+    unused = PROMETHEUS.with_formulas({"checkpointed_goodput": lambda *arguments: 0.5})
+    assert judge("spare-racks", unused).verdict == "consistent"
+
+
+@pytest.mark.parametrize("name", [name for name, row in CLAIMS.items() if row.headline or row.reproduced_with])
+def test_a_reproduction_gives_the_claim_and_plays_no_part_in_its_verdict(name):
+    row, judgement = CLAIMS[name], judge(name)
+    reproduced = judgement.record()["reproduced"]
+    for scenario in load("prometheus", reproduced["with"]), load("prometheus-reproduced"):
+        assert ask(row.question, as_claimed(row, scenario))[row.result] == pytest.approx(reproduced["value"])
+    if row.comparator == "about":
+        assert reproduced["value"] == pytest.approx(row.reported_value, rel=0.05)
+    assert row.meets(reproduced["value"])
+    unfitted = judge(row.model_copy(update={"reproduced_with": {}}))
+    assert (unfitted.verdict, unfitted.interval) == (judgement.verdict, judgement.interval)

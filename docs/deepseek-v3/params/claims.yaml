@@ -12,6 +12,6 @@
 - {id: two-months, by: DeepSeek, source: V3, text: Pre-training took under two months.,
    question: cluster, result: time_to_train, comparator: at most, reported: 61 d}
 - {id: parameters, by: DeepSeek, source: V3, text: The model has 671 billion parameters.,
-   question: step, result: parameters, comparator: about, reported: 671e9, tolerance: 1e9}
+   question: step, result: parameters, comparator: about, reported: 671B, tolerance: 1B}
 - {id: active, by: DeepSeek, source: V3, text: Each token uses 37 billion of them.,
-   question: step, result: active_parameters, comparator: about, reported: 37e9, tolerance: 1e9}
+   question: step, result: active_parameters, comparator: about, reported: 37B, tolerance: 1B}

@@ -24,7 +24,7 @@ from clusterbook.scenario.loading import DEFAULT
 from clusterbook.scenario.stated import joined
 from clusterbook.study.batch import Pool
 from clusterbook.study.cases import Case
-from clusterbook.study.ledger import ledger, shipped_ledger
+from clusterbook.study.ledger import check_claim, ledger, shipped_ledger
 
 MAX_REPORTS = 1000
 Outcomes = dict[Order, Any]  # each order's JSON record, or its error
@@ -141,8 +141,13 @@ def _is_log(argument: str) -> bool:
 def _check_ledger(notebooks: Collection[str]) -> None:
     if not notebooks:
         raise InputError(f"There is nothing to build. Add a claim to {workbook.params()['claims']}, or a notebook.")
+    try:
+        load()
+    except InputError as error:
+        raise InputError(f"{workbook.params()['workbook']}: {error}") from None
     shipped = shipped_ledger()
     for claim in ledger().values():
+        check_claim(claim)
         if claim.report not in notebooks and claim.id not in shipped:
             warn(f"warning: {claim.id} is left out, since there is no {claim.report}.ipynb. Delete its `report` line.")
 

@@ -54,6 +54,7 @@ class Judgement:
     condition: str = ""  # the break-even, as a sentence
     matters_most: str | None = None
     influence: dict[str, tuple[float, float]] = field(default_factory=dict)  # the result at each end of a key's range
+    is_mostly_our_error: bool = False  # whether the error of our model moves the result more than any input
     samples: np.ndarray = field(default_factory=lambda: np.array([]), repr=False)
     scenario: Scenario | None = field(default=None, repr=False)  # with the claim's own figures laid over it
     evidence: str = "none"
@@ -93,7 +94,10 @@ class Judgement:
         if not self.interval:
             return ""
         low, high = map(self.claim.format, self.interval)
-        return "" if low == high else f"{low.removesuffix(self.claim.suffix).strip()} to {high}"
+        (figure, _, words), (_, _, same_words) = low.partition(" "), high.partition(" ")
+        if low == high:
+            return ""
+        return f"{figure if words == same_words else low.removesuffix(self.claim.suffix).strip()} to {high}"
 
     @property
     def details(self) -> list[str]:
@@ -101,6 +105,8 @@ class Judgement:
         sentences = []
         if self.interval_text:
             sentences.append(f"Our range holds nine in ten of {self.samples.size:,} cases drawn from our assumptions.")
+        if self.is_mostly_our_error:
+            sentences.append("Our model's own error, as measured on real runs, widens it more than any input does.")
         if self.matters_most:
             sentences.append(f"Of the inputs, the {schema()[self.matters_most].label} matters most.")
         if self.switched_off is not None:

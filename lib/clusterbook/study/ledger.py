@@ -56,6 +56,7 @@ class Claim(BaseModel):
     reproduced_with: dict[str, Any] = {}  # values that were fitted to the claim. They play no part in its verdict
     settled_by: str = ""  # one sentence
     _usual_scenario: str = workbook.DEFAULT  # of the workbook whose ledger holds the claim
+    _place: str = "claims.yaml"
 
     @model_validator(mode="before")
     @classmethod
@@ -132,6 +133,8 @@ class Claim(BaseModel):
         """A value of the result, with a further figure if rounding would put it on the wrong side of the claim."""
         if self.unit == "fraction" and 0 < value < 1e-6:
             return self._with_suffix(_odds(value))
+        if self.unit == "count" and 1e9 <= value < np.inf:
+            return self._with_suffix(f"{fmt(value / 1e9, 'number', 4)} billion")
         digits = 3
         while digits < 5 and self.meets(float(f"{value:.{digits}g}")) != self.meets(value):
             digits += 1
@@ -194,6 +197,18 @@ def claims_of(*reports: str) -> list[Claim]:
     return shipped + [claim for claim in own.values() if claim.report in reports]
 
 
+def check_claim(claim: Claim) -> None:
+    """Refuse a row whose question, result or figures are mistaken. That imports its question, so `ledger` does not."""
+    try:
+        low, high = (0, 0) if claim.needs else claim.bounds
+    except InputError as error:
+        raise InputError(f"{claim._place}: {error}") from None
+    if low > high:
+        raise InputError(f"{claim._place}: no figure can meet this claim. Give the lower end first.")
+    if not claim.needs and claim.unit == "text":
+        raise InputError(f"{claim._place}: {claim.result} is text. Choose a result that is a number.")
+
+
 def _shipped(name: str) -> Path:
     return workbook.SHIPPED / "params" / f"{name}.yaml"
 
@@ -205,7 +220,7 @@ def _read_ledger(path: Path, usual_scenario: str) -> dict[str, Claim]:
     for fields in rows:
         place = place_of(next(iter(fields), "") if isinstance(fields, dict) else fields, str(path))
         claim = checked_row(Claim, fields, place)
-        claim._usual_scenario = usual_scenario
+        claim._usual_scenario, claim._place = usual_scenario, place
         for key in filter(None, [*claim.premises, claim.break_even, *claim.switch, *claim.reproduced_with]):
             find_key(key, place)
         if claim.source not in known:

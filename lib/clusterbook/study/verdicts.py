@@ -13,7 +13,7 @@ from clusterbook.scenario import Scenario, load, schema
 from clusterbook.scenario.recording import recorded
 from clusterbook.study.break_even import BreakEven, break_even
 from clusterbook.study.judgement import PLAUSIBLE_SHARE, Judgement, Reproduction, share_text
-from clusterbook.study.ledger import Claim, find_claim
+from clusterbook.study.ledger import Claim, check_claim, find_claim
 from clusterbook.study.sampling import Ranges, Samples, draw, evaluate, unit_cube
 from clusterbook.workbook import DEFAULT
 
@@ -36,6 +36,7 @@ def judge(claim: Claim | str, scenario: Scenario | str = DEFAULT) -> Judgement:
     if claim.needs:
         return Judgement(claim, "untestable", f"Testing it would take {claim.needs.rstrip('.')}.")
 
+    check_claim(claim)
     scenario = as_scenario(scenario)
     judgement, record = recorded(lambda given: _judge(claim, given), scenario)
     changed = tuple(name for name in scenario.changed_formulas if name in record.formulas)
@@ -181,7 +182,7 @@ def _by_sampling(claim: Claim, question: Question, run: Scenario, probes: Ranges
         influence = _influence(claim, question, run, ranged, values)
     else:  # every input that matters is pinned, so try them over the ranges that they would have
         influence = _influence(claim, question, run, samples, evaluate(question, run, samples)[claim.result])
-    inputs = [key for key in influence if key not in MODEL_ERRORS]
+    inputs = {key: ends for key, ends in influence.items() if key not in MODEL_ERRORS}
     judgement = Judgement(
         claim,
         verdict="plausible" if _is_within(claim, values, low, high) else "unlikely",
@@ -190,16 +191,17 @@ def _by_sampling(claim: Claim, question: Question, run: Scenario, probes: Ranges
         share=float(np.mean(claim.meets(values))),
         interval=(low, high),
         matters_most=next(iter(inputs), None),
-        influence=influence,
+        influence=inputs,
+        is_mostly_our_error=next(iter(influence), "") in MODEL_ERRORS,
         samples=values,
         scenario=run,
         switched_off=_switched_off(claim, question, run),
-        doubts=tuple(doubt.text for doubt in record.doubts.values()),
+        doubts=tuple(doubt.text for doubt in record.doubts.values() if doubt.of_model),
     )
     if judgement.verdict == "unlikely" and judgement.doubts and not _is_like_checked_runs(run, influence):
         reason = "We cannot tell. It lies outside our range, but our model may be at fault here."
         return replace(judgement, verdict="untestable", reason=reason)
-    found = _first_break_even(claim, question, run, inputs)
+    found = _first_break_even(claim, question, run, list(inputs))
     condition = _condition(judgement, run, found, scenario) if found else ""
     return replace(judgement, reason=_where_it_lies(judgement), break_even=found, condition=condition)
 
@@ -232,14 +234,13 @@ def _influence(
         correlation = inputs.rank().corrwith(pd.Series(values).rank()).abs().fillna(0)
         width = np.ptp(np.quantile(values, [0.05, 0.95], method="nearest"))
     suspects = correlation[correlation > 2 / math.sqrt(len(values))].nlargest(SUSPECTS).index  # two standard errors
-    middle = {key: np.full(2, value) for key, value in inputs.quantile(0.5, interpolation="nearest").items()}
-    influence = {}
-    for key in suspects:
-        ends = np.quantile(samples[key], [0.05, 0.95], method="nearest")
-        at_low, at_high = evaluate(question, run, middle | {key: ends})[claim.result].astype(float).tolist()
-        if abs(at_high - at_low) > LEAST_EFFECT * width:
-            influence[key] = at_low, at_high
-    return influence
+    if suspects.empty:
+        return {}
+    low, middle, high = (inputs.quantile(share, interpolation="nearest") for share in (0.05, 0.5, 0.95))
+    trials = pd.DataFrame([{**middle, key: end[key]} for key in suspects for end in (low, high)])
+    results = evaluate(question, run, {key: trials[key].to_numpy() for key in samples})[claim.result]
+    ends = dict(zip(suspects, results.astype(float).reshape(-1, 2).tolist(), strict=True))
+    return {key: (one, other) for key, (one, other) in ends.items() if abs(other - one) > LEAST_EFFECT * width}
 
 
 def _first_break_even(claim: Claim, question: Question, run: Scenario, inputs: list[str]) -> BreakEven | None:

@@ -6,24 +6,28 @@ from typing import Any
 from clusterbook.display.diagrams.facts import Facts, amount
 from clusterbook.display.diagrams.panel import PLAIN, REPORTED, SPARE, WORK, Panel, Tone
 from clusterbook.scenario import Scenario
-from clusterbook.study.ledger import ledger
+from clusterbook.study.ledger import find_claim
 from clusterbook.study.verdicts import as_claimed
 
 Record = Mapping[str, Any]
 
 
 def claim_figure(claim: Record, scenario: Scenario) -> Panel:
-    """`claim` is a judgement's record, with a computed figure."""
-    result = f"{claim['question']}.{claim['result']}"
+    """`claim` is a judgement's record, with a computed figure. Where it was reproduced, that is the one drawn."""
+    result, row = f"{claim['question']}.{claim['result']}", find_claim(claim["id"])
+    scenario = as_claimed(row, scenario)
+    label, value = "We compute", claim.get("median") or claim["computed"]
+    if claim["reproduced"]:
+        label, value = "Reproduced", claim["reproduced"]["value"]
+    elif not claim["interval"] or claim["interval"][0] <= claim["computed"] <= claim["interval"][1]:
+        value = claim["computed"]
     if result == "spares.overhead_of_provisioned":
-        return _spares(claim)
-    if claim["id"] in ledger():
-        scenario = as_claimed(ledger()[claim["id"]], scenario)
-    if result == "interruptions.cut":
-        return _interruptions(claim, scenario)
+        return _spares(value)
+    if result in ("interruptions.cut", "interruptions.explained_cut"):
+        return _interruptions(_reported(claim), label, value, scenario)
     rows = [
         (REPORTED, f"{'Our threshold' if claim['ours'] else 'Reported'}: {claim['reported_text']}", _reported(claim)),
-        (WORK, f"We compute: {claim['computed_text']}", claim["computed"]),
+        (WORK, f"{label}: {row.format(value)}", value),
     ]
     if result == "ingestion.after":
         waits = Facts("ingestion", scenario)
@@ -36,22 +40,22 @@ def _reported(claim: Record) -> float:
     return max(claim["reported"]) if isinstance(claim["reported"], list) else claim["reported"]
 
 
-def _spares(claim: Record) -> Panel:
-    spare = round(100 * claim["computed"])
+def _spares(share: float) -> Panel:
+    spare = round(100 * share)
     panel = Panel("Of every 100 GPUs installed")
     bottom = panel.squares([(WORK, 100 - spare), (SPARE, spare)], "GPUs", panel.start, height=57)
     panel.key([(WORK, f"{100 - spare} at work"), (SPARE, f"{spare} spare")], bottom)
     return panel
 
 
-def _interruptions(claim: Record, scenario: Scenario) -> Panel:
-    now = Facts("interruptions", scenario)["per_8k_gpu_day"]
-    before = now / (1 - claim["computed"])
-    claimed = before * (1 - _reported(claim))
+def _interruptions(claimed_cut: float, label: str, our_cut: float, scenario: Scenario) -> Panel:
+    now = Facts("interruptions", scenario)
+    before = now["per_8k_gpu_day"] / (1 - now["cut"])
+    claimed, ours = before * (1 - claimed_cut), before * (1 - our_cut)
     rows = [
         (PLAIN, f"Before: {amount(before, 'number')}", before),
-        (REPORTED, f"After a cut of {amount(_reported(claim), 'fraction')}: {amount(claimed, 'number')}", claimed),
-        (WORK, f"Now: {amount(now, 'number')}", now),
+        (REPORTED, f"After a cut of {amount(claimed_cut, 'fraction')}: {amount(claimed, 'number')}", claimed),
+        (WORK, f"{label}: {amount(ours, 'number')}", ours),
     ]
     return _bars("Interruptions per 8,000 GPUs a day", rows)
 
