@@ -103,7 +103,7 @@ def test_a_site_is_built_with_no_notebook(params, cli, browser):
         assert hostile in page.main.get_text()
         assert not OUR_SUBJECT.search(page.get_text())
     assert page.select_one(".cb-figure")
-    assert "checkpointed_goodput" in page.select_one("details.code details").get_text()
+    assert "with_reserve" in page.select_one("details.code details").get_text()
 
     reader = browser.new_page(offline=True)
     reader.goto((site / "checks.html").as_uri())

@@ -174,7 +174,8 @@ def test_a_wide_range_is_called_a_weak_test_and_no_figure_lies_outside_it():
     fields = {"question": "interruptions", "result": "job_mtbi", "reported": "4 h", "tolerance": "1 s"}
     judgement = judge(claim(comparator="about", given=given, **fields))
     assert "weak" in judgement.reason
-    assert (judgement.computed, judgement.computed_text, judgement.interval_text) == (3600, "5 h", "1.4 to 8.6 h")
+    assert (judgement.computed, judgement.computed_text) == (3600, "5 h")
+    assert judgement.interval == pytest.approx((1.4 * 3600, 8.6 * 3600), rel=0.01)
 
 
 def test_only_an_input_that_moves_the_result_is_named():
@@ -212,7 +213,7 @@ def test_a_verdict_on_a_changed_formula_is_a_what_if(scenario):
 def test_a_formula_that_is_restated_or_not_used_changes_no_verdict():
     restated = PROMETHEUS.with_formulas({"with_reserve": with_reserve}, same_as_ours=["with_reserve"])
     assert judge("spare-racks", restated).verdict == "consistent"
-    unused = PROMETHEUS.with_formulas({"checkpointed_goodput": lambda *arguments: 0.5})
+    unused = PROMETHEUS.with_formulas({"generator_goodput": lambda *arguments: 0.5})
     assert judge("spare-racks", unused).verdict == "consistent"
 
 
