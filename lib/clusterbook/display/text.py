@@ -48,6 +48,12 @@ def plural(number: Any, noun: str, nouns: str = "") -> str:
 
 def equation(name: Any, expression: Any) -> None:
     """Show `name = expression`. The name is LaTeX or a sympy expression."""
-    from sympy import latex
+    from sympy import Add, latex, sympify
 
-    display(Math(f"{name if isinstance(name, str) else latex(name)} = {latex(expression)}"))
+    def in_reading_order(total: Any) -> Any:
+        """Simple terms first, and those that are taken away last: 1 - x, and not -x + 1."""
+        terms = sorted(total.args, key=lambda term: (term.could_extract_minus_sign(), term.count_ops()))
+        return Add(*terms, evaluate=False)
+
+    written = latex(sympify(expression).replace(lambda part: part.is_Add, in_reading_order), order="none")
+    display(Math(f"{name if isinstance(name, str) else latex(name)} = {written}"))
