@@ -3,9 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clusterbook import ask, judge, load, sweep
+from clusterbook import ask, judge, load
 from clusterbook.errors import AnswerWarning, InputError
-from clusterbook.models.storage.ingestion import chunk_timeline
 
 TEXTBOOK = load("textbook")
 
@@ -20,17 +19,20 @@ def test_a_worked_case():
     assert [result.before, result.after, result.stall] == pytest.approx([60 + 2000 + 20_000, 60 + 20 + 200, 9800])
 
 
-def test_the_size_is_fitted_to_the_old_wait_at_any_bandwidth():
-    result = sweep("ingestion", "prometheus", {"storage.copy_bandwidth": ["1 GB/s", "30 GB/s"]})
-    assert result.before.values == pytest.approx(89 * 3600)
-    assert result.dataset[1] > result.dataset[0]
+def training_starts(chunks, speed, lead):
+    """When training on each chunk begins. One arrives each second, and training begins when `lead` are in."""
+    begun, free = [], lead
+    for arrived in range(1, chunks + 1):
+        begun.append(max(free, arrived))
+        free = begun[-1] + 1 / speed
+    return begun
 
 
 @given(st.integers(1, 1000), st.floats(0.1, 10))
 def test_the_closed_form_agrees_with_a_timeline_of_chunks(lead, speed):
     values = {"dataset": 1000.0, "copy_bandwidth": 1.0, "consumption": speed, "lead_window": lead / speed}
     result = ask("ingestion", TEXTBOOK.with_si({f"storage.{key}": value for key, value in values.items()}))
-    _, begun = chunk_timeline(np.ones(1000), np.full(1000, 1 / speed), 0, lead)
+    begun = training_starts(1000, speed, lead)
     assert begun[0] == pytest.approx(result.after.item())
     assert begun[-1] - begun[0] - 999 / speed == pytest.approx(result.stall.item(), abs=1.001 / speed)
 

@@ -16,7 +16,7 @@ from clusterbook.scenario import fmt
 from clusterbook.scenario.formulas import find_formula
 
 TRIALS = 1024  # random sets of arguments on which an expression is compared with our formula
-ROUNDING = {"ceil": lambda x: np.ceil(np.round(x, 6))}  # or floating point would make 7% of 100 into 8
+ROUNDING = {"ceil": lambda x: np.ceil(np.round(x, 8))}  # or floating point would make 7% of 100 into 8
 
 
 class Formulas:
@@ -50,8 +50,8 @@ class Formulas:
         here, there = (ask(question, each)[result] for each in (scenario, replace(scenario, replacements={})))
         ratio = f" ({float(here / there - 1):+.1%})" if there else ""
         say(
-            f"**What-if:** you changed {join(map(code, scenario.changed_formulas))}. The {literal(here.long_name)} is "
-            f"now **{fmt(here)}**, where the library gives {fmt(there)}{ratio}."
+            f"**What-if:** you changed {join(map(code, scenario.changed_formulas))}. That gives **{fmt(here)}** where "
+            f"the library gives {fmt(there)}{ratio}, for the {literal(here.long_name)}."
         )
 
     def _function(self, name: str, expression: Any, arguments: list[str]) -> Callable[..., Any]:

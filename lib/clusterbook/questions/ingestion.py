@@ -51,7 +51,7 @@ RESULTS = {
 def answer(s: Scenario) -> Answer:
     size, rate, ahead, setup = dataset(s), hydration_rate(s), jobs_ahead(s), s["storage.ingest_setup"]
     reading = total_over_jobs(s, read_rate)
-    if describes_a_run(s):
+    if describes_a_run(s) and not s.is_auto("storage.dataset"):  # the observed wait may be another job's
         doubt_passes(largest_job(s), size)
 
     first = first_bytes(size, reading, s["storage.lead_window"], s["storage.ingest_staged"])

@@ -32,7 +32,7 @@ RESULTS = {
     "after_burn_in": Result("number", "that rate after burn-in has screened out weak trays"),
     "after_retirement": Result("number", "that rate after telemetry and retirement too"),
     "after_fixes": Result("number", "that rate after link and firmware fixes too"),
-    "after_masking": Result("number", "that rate after scrubbing and rebalancing too"),
+    "after_masking": Result("number", "interruptions per 8,000 GPUs a day after all four remedies"),
     "explained_cut": Result("fraction", "fall since the baseline that those four remedies give", evidence="assumed"),
     "unexplained": Result("number", "the rate that they leave, over today's"),
     "fixes_to_today": Result("number", "fixes since the baseline that would leave nothing unexplained"),

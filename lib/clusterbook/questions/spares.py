@@ -19,6 +19,7 @@ H100_DOMAIN_GPUS = 8
 RESULTS = {
     "domains": Result("count", "domains to install, the reserve included"),
     "domains_needed": Result("count", "domains that the jobs run on"),
+    "active_gpus": Result("count", "GPUs in all the jobs"),
     "gpus_provisioned": Result("count", "GPUs to install", better="lower"),
     "overhead_of_provisioned": Result("fraction", "spare GPUs as a share of those installed"),
     "overhead_of_active": Result("fraction", "spare GPUs as a share of those in the jobs"),
@@ -40,6 +41,7 @@ def answer(s: Scenario) -> Answer:
     return {
         "domains": installed,
         "domains_needed": domains_in_use(s),
+        "active_gpus": active,
         "gpus_provisioned": installed_gpus(s),
         "overhead_of_provisioned": spares_of_installed(installed, domain_gpus, active),
         "overhead_of_active": spares_of_active(installed, domain_gpus, active),

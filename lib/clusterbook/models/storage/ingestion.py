@@ -76,18 +76,3 @@ def disk_stall(unfetched: Bytes, step_bytes: Bytes, step_wait: Seconds) -> Secon
     It is wait x unfetched / bytes a step.
     """
     return step_wait * unfetched / step_bytes
-
-
-@formula
-def chunk_timeline(fetch: np.ndarray, train: np.ndarray, ready: Seconds, lead: int) -> tuple[np.ndarray, np.ndarray]:
-    """When each chunk arrives and when training on it begins, from each one's fetch and training time.
-
-    Fetching begins at `ready`. Training begins when `lead` chunks are in, and waits for any that comes late.
-    """
-    arrived = ready + np.cumsum(fetch)
-    begun = np.empty_like(arrived)
-    free = arrived[max(lead, 1) - 1]
-    for chunk, duration in enumerate(train):
-        begun[chunk] = max(free, arrived[chunk])
-        free = begun[chunk] + duration
-    return arrived, begun
