@@ -53,6 +53,7 @@ def transformer(s: Scenario) -> Transformer:
         window_share=s["model.window_share"],
         other_weights=s["model.other_weights"],
         expert_nodes=s["model.expert_nodes"],
+        chunked=s["model.chunked"],
     )
 
 

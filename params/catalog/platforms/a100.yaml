@@ -8,7 +8,7 @@ values:
   hardware.domain_power: {value: 6.5 kW, range: [5 kW, 7 kW], origin: assumed, why: the rating of a DGX A100; other makers' servers differ}
   hardware.gpu_power: {value: 400 W, origin: published, source: MLE}
   hardware.memory: {value: 80 GB, origin: published, source: MLE}
-  hardware.memory_scale: {value: 106.9%, origin: measured, why: as on H100}
+  hardware.memory_scale: {value: 106.9%, origin: assumed, why: as on H100}
   hardware.memory_bandwidth: {value: 2 TB/s, origin: published, source: MLE}
   hardware.nvlink_bandwidth: {value: 300 GB/s, origin: published, source: MLE}
   hardware.nvlinks: {value: 12, origin: published, source: MLE}

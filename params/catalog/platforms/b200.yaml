@@ -8,7 +8,7 @@ values:
   hardware.domain_power: {value: 14.3 kW, origin: published, source: IX}
   hardware.gpu_power: {value: 1000 W, origin: published, source: DGXC}
   hardware.memory: {value: 180 GB, origin: published, source: DGXC}
-  hardware.memory_scale: {value: 106.9%, origin: measured, why: as on H100}
+  hardware.memory_scale: {value: 106.9%, origin: assumed, why: as on H100}
   hardware.memory_bandwidth: {value: 7.7 TB/s, origin: published, source: DGXC}
   hardware.nvlink_bandwidth: {value: 900 GB/s, origin: published, source: DGXC}
   hardware.nvlinks: {value: 18, origin: published, source: MLE}

@@ -5,7 +5,7 @@ values:
   hardware.domain_power: {value: 14.5 kW, origin: published, source: IX}
   hardware.gpu_power: {value: 1100 W, range: [1000 W, 1300 W], origin: assumed, source: IX, why: sources differ over this span}
   hardware.memory: {value: 288 GB, origin: published, source: IX}
-  hardware.memory_scale: {value: 100.14%, origin: measured, why: "nvidia-smi shows 275,040 MiB, which is the advertised figure"}
+  hardware.memory_scale: {value: 100.14%, origin: assumed, why: "nvidia-smi shows 275,040 MiB, which is the advertised figure"}
   hardware.memory_bandwidth: {value: 8 TB/s, origin: published, source: IX}
   hardware.network_bandwidth: {value: 800 Gb/s, origin: published, source: IX}
   hardware.flops_fp4: {value: 13500 TFLOP/s, range: [12600 TFLOP/s, 15000 TFLOP/s], origin: assumed, source: IX, why: sources differ over this span}

@@ -8,7 +8,7 @@ values:
   hardware.domain_power: {value: 120 kW, range: [120 kW, 132 kW], origin: assumed, why: the ratings that rack makers quote}
   hardware.gpu_power: {value: 1200 W, origin: published, source: MLE}
   hardware.memory: {value: 186 GB, origin: published, source: DGXC}
-  hardware.memory_scale: {value: 106.9%, origin: measured, why: as on H100}
+  hardware.memory_scale: {value: 106.9%, origin: assumed, why: as on H100}
   hardware.memory_bandwidth: {value: 8 TB/s, origin: published, source: DGXC}
   hardware.nvlink_bandwidth: {value: 900 GB/s, origin: published, source: MLE}
   hardware.nvlinks: {value: 18, origin: published, source: MLE}

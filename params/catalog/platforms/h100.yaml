@@ -8,7 +8,7 @@ values:
   hardware.domain_power: {value: 10.2 kW, range: [8 kW, 11 kW], origin: assumed, why: the rating of a DGX H100; other makers' servers differ}
   hardware.gpu_power: {value: 700 W, origin: published, source: MLE}
   hardware.memory: {value: 80 GB, origin: published, source: DGXC}
-  hardware.memory_scale: {value: 106.9%, origin: measured, why: "nvidia-smi shows 81,559 MiB"}
+  hardware.memory_scale: {value: 106.9%, origin: assumed, why: "nvidia-smi shows 81,559 MiB"}
   hardware.memory_bandwidth: {value: 3.35 TB/s, origin: published, source: MLE}
   hardware.nvlink_bandwidth: {value: 450 GB/s, origin: published, source: MLE}
   hardware.nvlinks: {value: 18, origin: published, source: MLE}

@@ -8,7 +8,7 @@ values:
   hardware.domain_power: {value: 10.6 kW, range: [8.5 kW, 12 kW], origin: assumed, why: its GPUs and the 4.6 kW that the rest of an H100 server is rated for}
   hardware.gpu_power: {value: 750 W, origin: published, source: IX}
   hardware.memory: {value: 192 GB, origin: published, source: IX}
-  hardware.memory_scale: {value: 106.9%, origin: measured, why: as on H100}
+  hardware.memory_scale: {value: 106.9%, origin: assumed, why: as on H100}
   hardware.memory_bandwidth: {value: 5.3 TB/s, origin: published, source: IX}
   hardware.nvlink_bandwidth: {value: 448 GB/s, origin: published, source: IX}
   hardware.nvlinks: {value: 7, origin: published, source: IX}

@@ -28,6 +28,7 @@ class Transformer(NamedTuple):
     window_share: Fraction = 1.0
     other_weights: Count = 0  # such as a vision encoder's: they take memory, but no time
     expert_nodes: Count = np.inf  # most domains that the router lets one token go to
+    chunked: bool = False  # the window stays in place for all its tokens, and does not slide
 
     @property
     def dense_ffn(self) -> Count:
@@ -68,9 +69,9 @@ class Transformer(NamedTuple):
         return self.parameters(self.experts) + self.other_weights
 
     def attended(self, sequence: Count) -> Count:
-        """Earlier tokens that the mean token attends to: s / 2, or w - w^2 / 2s within a window of w."""
+        """Earlier tokens that the mean token attends to: s / 2, w - w^2 / 2s in a window of w, or w / 2 in a chunk."""
         window = np.minimum(self.window, sequence)
-        in_window = window - window**2 / (2 * sequence)
+        in_window = window / 2 if self.chunked else window - window**2 / (2 * sequence)
         return self.window_share * in_window + (1 - self.window_share) * sequence / 2
 
     def flops_per_token(self, sequence: Count) -> Flops:

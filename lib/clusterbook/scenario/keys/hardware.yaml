@@ -72,7 +72,7 @@ hardware.memory_scale:
   unit: fraction
   above: 0
   max: 110%
-  default: {value: 106.9%, origin: measured, why: "nvidia-smi shows 81,559 MiB"}
+  default: {value: 106.9%, origin: assumed, why: "nvidia-smi shows 81,559 MiB"}
 
 hardware.memory_bandwidth:
   label: memory bandwidth

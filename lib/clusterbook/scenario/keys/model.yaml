@@ -8,6 +8,12 @@ model.name:
   needs: [model.layers, model.hidden]
   default: {value: llama3-70b, origin: assumed, why: a well-known model that suits small and large clusters}
 
+model.family:
+  label: family of the model
+  help: The known model_type, such as llama, as which a config.json of an unknown one is read. State it in the same file as model.name; auto takes the model_type in the config.
+  unit: text
+  default: {value: auto, origin: assumed, why: a config names its own family}
+
 model.layers:
   label: number of layers
   help: Transformer layers.
@@ -135,6 +141,12 @@ model.window:
   min: 1
   words: [unlimited]
   default: {value: unlimited, origin: published, source: L3}
+
+model.chunked:
+  label: chunked attention
+  help: Whether the window is a fixed chunk, as in Llama 4, and does not slide.
+  unit: flag
+  default: {value: false, origin: assumed, why: unused without a window}
 
 model.window_share:
   label: share of layers with a window
