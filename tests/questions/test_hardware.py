@@ -105,7 +105,8 @@ def test_the_gain_is_that_of_the_step_question():
 
 def test_at_equal_efficiency_gb300_gains_by_its_memory_alone_as_the_note_on_its_claim_says():
     gb200 = load("prometheus", {"hardware.baseline": "catalina"})
-    efficiency, memory = ({key: gb200[key]} for key in ("hardware.matmul_efficiency", "hardware.memory"))
+    efficiency = {"hardware.matmul_efficiency": gb200["hardware.matmul_efficiency"]}
+    memory = {key: gb200[key] for key in ("hardware.memory", "hardware.memory_scale")}
     equal = gb200.with_values({"hardware.platform": "clemente"}).with_si(efficiency)
     assert (
         0 <= ask("speedup", equal).gain < ask("speedup", gb200.with_values({"hardware.platform": "clemente"})).gain / 2

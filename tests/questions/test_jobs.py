@@ -7,6 +7,7 @@ import pytest
 from clusterbook import ask, load
 from clusterbook.cluster import jobs
 from clusterbook.errors import AnswerWarning
+from clusterbook.scenario.recording import recorded
 
 BASE = {"spares.reserve": "10%", "storage.bandwidth": "120 GB/s"}
 
@@ -53,9 +54,10 @@ def test_jobs_larger_than_the_site_are_named(question):
 
 
 def test_what_is_worked_out_once_is_shared_and_then_freed():
-    s = load("prometheus-million")
-    other = weakref.ref(jobs.platforms(s)[1])
-    assert jobs.platforms(s)[1] is other()
-    del s
+    def ask_twice(s):
+        assert jobs.platforms(s)[1] is jobs.platforms(s)[1]
+        return weakref.ref(jobs.platforms(s)[1])
+
+    other, _ = recorded(ask_twice, load("prometheus-million"))
     gc.collect()
     assert other() is None

@@ -64,8 +64,8 @@ def test_mfu_is_near_six_flops_a_parameter_and_token():
     assert result["mfu"] == pytest.approx(6 * 405e9 * 252 * 8192 / (576 * 989e12 * result["step"]), rel=0.05)
 
 
-@pytest.mark.parametrize("name", shipped())
-def test_every_scenario_has_a_layout_at_any_size(name):
+@pytest.mark.parametrize("name", [name for name in shipped() if load(name).is_auto("job.pipeline")])
+def test_every_scenario_that_states_no_layout_has_one_at_any_size(name):
     result = sweep("step", load(name, {"job.batch": "auto"}), {"job.gpus": [1, 4096, 7919, 100_000, 1_000_000]})
     used = result.tensor * result.context * result.pipeline * result["data"]
     assert (used == result.gpus_used).all()
@@ -136,7 +136,7 @@ def test_speed_scales_the_kernels_alone():
 
 def test_distance_costs_most_on_the_axes_that_talk_most():
     over = {"job.crossing": ["data", "pipeline", "expert", "tensor"], "fabric.distance": ["2 km", "100 km", "1500 km"]}
-    steps = sweep("step", PROMETHEUS, over).step.values
+    steps = sweep("step", PROMETHEUS.with_values(OWN_FIBRE), over).step.values
     assert (np.diff(steps, axis=0) > 0).all()
     assert (np.diff(steps, axis=1) > 0).all()
     assert steps.min() > ask("step", PROMETHEUS.with_values({"site.building_gpus": 1e6})).step
@@ -144,7 +144,7 @@ def test_distance_costs_most_on_the_axes_that_talk_most():
 
 def test_distance_adds_a_round_trip_for_each_bucket_of_gradients():
     unhidden = {"fabric.distance": "1000 km", "collective.window": "unlimited", "job.overlap": 0, "job.interleave": 4}
-    result = ask("distance", PROMETHEUS.with_values(unhidden | {"model.name": "llama3-405b"}))
+    result = ask("distance", PROMETHEUS.with_values(unhidden | OWN_FIBRE | {"model.name": "llama3-405b"}))
     assert result.added == pytest.approx(4 * 2 * 1e6 * 1.468 / 299_792_458, rel=0.01)
 
 

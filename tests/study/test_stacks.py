@@ -147,6 +147,7 @@ def test_the_shipped_runs_are_the_published_ones(traces, name):
 
 
 @pytest.mark.xdist_group("stacks")
+@pytest.mark.slow
 class TestPublishedRuns:
     def test_the_interval_holds_on_stacks_that_did_not_set_it(self):
         assert step_runs().inside.mean() >= 0.8
