@@ -3,10 +3,11 @@
 import logging
 from itertools import product
 
+import numpy as np
 import pytest
 
-from clusterbook import load
-from clusterbook.layouts.search import fastest_layout
+from clusterbook import ask, load, sweep
+from clusterbook.layouts.many import _search
 from clusterbook.questions import layouts, step
 from timing import best_of, peak_memory
 
@@ -51,13 +52,32 @@ def test_auto_against_trying_every_layout(record, name):
     s = load(name)
 
     def auto():
-        fastest_layout.cache_clear()
+        _search.cache_clear()
         return step.answer(s.with_values({}))["step"]  # a new scenario, of which nothing is remembered
 
     gap = auto() / layouts.answer(s)["step"] - 1
     ours, every = best_of(auto), best_of(lambda: layouts.answer(s), 1)
     measured = f"{gap:.1%} slower, found in {ours * 1e3:.0f} ms against {every * 1e3:,.0f} ms"
     record(f"`auto` on {name}, against trying every layout", measured, "within 3%", gap <= 0.03)
+
+
+def test_a_thousand_jobs_in_one_sweep(record):
+    s = load("h100-cluster").quietly()
+    gpus, batches = np.geomspace(64, 16384, 40) // 8 * 8, 128.0 * np.arange(1, 26)
+    sample = list(product(gpus, batches))[::7]
+
+    def together():
+        _search.cache_clear()
+        sweep("step", s, {"job.gpus": gpus, "job.batch": batches}, workers=1)
+
+    def one_by_one():
+        _search.cache_clear()
+        for size, batch in sample:
+            ask("step", s.with_values({"job.gpus": size, "job.batch": batch}))
+
+    swept, asked = best_of(together, 2), best_of(one_by_one, 1) * 1000 / len(sample)
+    measured = f"{swept:.1f} s on one core; one by one {asked:.0f} s, from every seventh; {swept / asked:.0%}"
+    record("1,000 different jobs in one sweep", measured, "25% of one by one", swept <= asked / 4)
 
 
 @pytest.mark.parametrize("gpus", [1_000_000, 2**20])

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from clusterbook import AnswerWarning, ask, load, sweep
-from clusterbook.layouts.many import same_scouts
 from clusterbook.questions import distance, layouts, step
 
 BASES = {name: load(name) for name in ("h100-cluster", "gb300-cluster")}
@@ -41,7 +40,8 @@ def test_more_memory_or_bandwidth_never_does_harm(seed, key):
     s = random_scenario(seed)
     found = step.answer(s.with_si({key: s[key] * np.array([1, 1.3, 4])}))
     assert np.all(found["fits"])
-    assert np.all(np.diff(found["step"]) <= 1e-9)
+    is_even = s["model.layers"] % (found["pipeline"] * found["interleave"]) == 0
+    assert np.all(np.diff(found["step"] * np.where(is_even, 1, 1.03)) <= 1e-9)  # an even split may cost 3%
     assert np.ptp(found["batch"]) == 0
 
 
@@ -59,19 +59,75 @@ def test_idle_gpus_are_named_with_their_cost():
     assert (found.gpus_used, found.gpus_idle) == (64, 1)
 
 
-def test_a_large_sweep_is_within_three_per_cent_of_single_answers():
-    s, sizes = BASES["h100-cluster"], np.geomspace(64, 1e6, 90).round()
-    swept = step.answer(s.with_si({"job.gpus": sizes}))["step"]
-    single = [step.answer(s.with_si({"job.gpus": gpus}))["step"] for gpus in sizes[1::6]]
-    assert swept[1::6] == pytest.approx(single, rel=0.03)
+LAYOUT = ("tensor", "context", "pipeline", "expert", "data", "interleave", "microbatch", "batch", "recompute")
 
 
-def test_with_the_same_scouts_a_sample_does_not_depend_on_its_neighbours():
-    s, memory = BASES["h100-cluster"], np.geomspace(20e9, 200e9, 70)
-    with same_scouts():
-        whole = step.answer(s.with_si({"hardware.memory": memory}))["step"]
-        part = step.answer(s.with_si({"hardware.memory": memory[1::7]}))["step"]
-    assert part == pytest.approx(whole[1::7], rel=1e-12)
+@pytest.mark.parametrize(
+    "over",
+    [
+        {"job.gpus": 2.0 ** np.arange(6, 15), "job.batch": np.array([128, 256, 384, 512, 1024, 1536, 2048, 4096.0])},
+        {"job.gpus": np.geomspace(8, 1e5, 25).round(), "hardware.memory": np.array([20e9, 80e9, 200e9])},
+        {"job.sequence": np.arange(1000.0, 9000, 1024), "model.layers": np.arange(30.0, 100, 7)},
+        {"job.tensor": np.array([1, 2, 4, 8.0]), "job.interleave": np.array([1, 2, 5.0])},
+    ],
+    ids=lambda over: " x ".join(over),
+)
+def test_a_point_of_a_sweep_is_the_answer_to_that_point(over):
+    s = BASES["h100-cluster"].quietly()
+    swept = sweep("step", s, over).stack(point=list(over))
+    for point in np.random.default_rng(0).choice(swept.point.size, 10, replace=False):
+        found = swept.isel(point=point)
+        alone = step.answer(s.with_si({key: found[key].item() for key in over}))
+        assert found.step.item() == pytest.approx(alone["step"], rel=1e-12)
+        assert [found[name].item() for name in LAYOUT] == [alone[name] for name in LAYOUT]
+
+
+def free_transfers(operation, size, group, fabric):
+    return 0 * size * group.gpus
+
+
+def deep_pipelines_are_free(layout, layers, layer, schedule):
+    return np.where(layout.pipeline == 16, -0.5 * layout.microbatches * layers * layer, 1.0)
+
+
+def only_three_chunks_fit(job, layout):
+    return np.where(layout.interleave == 3, 1.0, 1e15)
+
+
+@pytest.mark.parametrize(
+    "formulas",
+    [
+        {"collective_time": free_transfers},
+        {"filling_time": deep_pipelines_are_free},
+        {"peak_memory": only_three_chunks_fit},
+    ],
+    ids=lambda formulas: next(iter(formulas)),
+)
+def test_the_search_finds_the_best_under_a_readers_formula(formulas):
+    ours = BASES["h100-cluster"].with_values({"job.gpus": 128, "job.batch": 256})
+    theirs = ours.with_formulas(formulas)
+    assert step.answer(theirs)["step"] == pytest.approx(layouts.answer(theirs)["step"], rel=1e-9)
+    assert step.answer(theirs)["step"] != pytest.approx(step.answer(ours)["step"], rel=1e-3)
+
+
+@pytest.mark.parametrize("model", FEWEST_GPUS)
+def test_auto_keeps_to_megatrons_schedule(model):
+    gpus, batch = np.ix_(FEWEST_GPUS[model] * np.array([1, 1.75, 5, 32]), np.array([192, 1000, 1536.0]))
+    found = step.answer(
+        BASES["h100-cluster"].with_values({"model.name": model}).with_si({"job.gpus": gpus, "job.batch": batch})
+    )
+    microbatches = batch / (found["data"] * found["microbatch"])
+    assert np.all(microbatches % 1 == 0)
+    assert np.all((found["interleave"] == 1) | (microbatches % found["pipeline"] == 0))
+
+
+@pytest.mark.parametrize("seed", range(2, 8))
+def test_uneven_layers_are_chosen_only_to_gain_three_per_cent(seed):
+    s = random_scenario(seed, most_gpus=3000)
+    table, found = layouts.search(s), step.answer(s)
+    even = table[s["model.layers"] % (table.pipeline * table.interleave) == 0].step.min()
+    is_even = s["model.layers"] % (found["pipeline"] * found["interleave"]) == 0
+    assert is_even == (even <= 1.03 * table.step.min())
 
 
 TWO_SITES = {"job.gpus": 16384, "model.name": "llama3-405b", "site.building_gpus": 8704, "fabric.distance": "1000 km"}

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from clusterbook.cluster.batch import batch_results, job_batch
 from clusterbook.cluster.job import cluster, memory_limit, training_job
-from clusterbook.layouts.batch import automatic_batch
-from clusterbook.layouts.many import fastest_layouts
-from clusterbook.layouts.options import AUTO, FREE, can_interleave, grid_is_stated, least_layout
-from clusterbook.layouts.search import Problem
+from clusterbook.cluster.results import Answer
+from clusterbook.layouts.options import AUTO, FREE, Problem, grid_is_stated, least_layout
+from clusterbook.layouts.rules import can_interleave, divides_evenly, launches
+from clusterbook.layouts.samples import layouts_for
 from clusterbook.models.quantities import Count
 from clusterbook.models.training.layout import CROSSING, RECOMPUTE, SHARDING, Layout, Workload, state_memory
 from clusterbook.scenario import Scenario
@@ -14,6 +15,14 @@ from clusterbook.scenario.recording import derived
 from clusterbook.scenario.units import fmt
 
 CHOICES = {"recompute": RECOMPUTE, "sharding": SHARDING, "crossing": CROSSING}
+NO_INTERLEAVE = (
+    "This layout would not launch on Megatron-Core's defaults: to be interleaved, a replica's {microbatches} "
+    "microbatches must be a multiple of its {stages} stages. Change job.batch, or set job.interleave to 1."
+)
+NO_DUALPIPE = (
+    "This layout would not launch: DualPipe needs an even number of stages, twice as many microbatches and no "
+    "interleave, and it has {stages} stages and {microbatches} microbatches. Change them, or job.schedule."
+)
 
 
 @derived
@@ -23,7 +32,7 @@ def layout_problem(s: Scenario) -> Problem:
     given = _stated(s)
     _check_model(s, job, given)
     _check_gpus(s, given)
-    given = given._replace(batch=_batch(s, job, given))
+    given = given._replace(batch=job_batch(s, given))
     return Problem(job, given, cluster(s), s["job.gpus"], memory_limit(s))
 
 
@@ -31,14 +40,14 @@ def layout_problem(s: Scenario) -> Problem:
 def free_problem(s: Scenario) -> Problem:
     """The same with every choice on auto, apart from the batch and a stated sharding."""
     job = training_job(s)
-    given = FREE._replace(batch=_batch(s, job, FREE), sharding=_position(s["job.sharding"], SHARDING))
+    given = FREE._replace(batch=job_batch(s, FREE), sharding=_position(s["job.sharding"], SHARDING))
     return Problem(job, given, cluster(s), s["job.gpus"], memory_limit(s))
 
 
 @derived
 def chosen_layout(s: Scenario, problem: Problem) -> Layout:
     """The layout with `auto` filled in. A stated one whose state alone overflows the GPU is refused."""
-    layout = fastest_layouts(problem)
+    layout = layouts_for(problem)
     state = np.where(grid_is_stated(problem.given), state_memory(problem.job, layout), 0)
     memory = s["hardware.memory"]
     if np.any(state > memory):
@@ -50,8 +59,18 @@ def chosen_layout(s: Scenario, problem: Problem) -> Layout:
     return layout
 
 
-def _batch(s: Scenario, job: Workload, given: Layout) -> Count:
-    return s.unless_auto("job.batch", lambda: automatic_batch(job, given, s["job.gpus"], s["job.tokens_per_gpu"]))
+@derived
+def launch_results(s: Scenario, job: Workload, layout: Layout) -> Answer:
+    """What a trainer would make of a layout and its batch. One that it would refuse is doubted."""
+    runs = launches(job, layout)
+    s.doubt(
+        np.logical_not(runs),
+        NO_DUALPIPE if job.schedule == "dualpipe" else NO_INTERLEAVE,
+        microbatches=(layout.microbatches, "count"),
+        stages=(layout.pipeline, "count"),
+    )
+    uneven = np.logical_not(divides_evenly(job, layout))
+    return {"launches": runs, "written_layout": uneven} | batch_results(s, layout.batch)
 
 
 def _position(word: str, words: tuple[str, ...]) -> float:

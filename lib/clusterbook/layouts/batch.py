@@ -1,6 +1,4 @@
-"""The batch of a job that states none. It depends on the GPUs and the stated layout, never on memory or speed."""
-
-from functools import lru_cache
+"""Rounding a batch so that many layouts can share it. That depends on the GPUs, and never on memory or speed."""
 
 import numpy as np
 
@@ -8,52 +6,49 @@ from clusterbook.layouts.options import SERVER, divisors, gcd, grid_is_stated, l
 from clusterbook.models.quantities import Count, Number
 from clusterbook.models.training.layout import Layout, Workload
 
-SMALLEST_BATCH = 2**22  # tokens
 EXPERT_GROUP = 64  # GPUs that the batch leaves room to spread experts over
-LARGEST_PRIME = 31  # that a pipeline's depth can absorb, in the count of GPUs that an automatic batch is made for
+LARGEST_PRIME = 31  # that a pipeline's depth can absorb, in the count of GPUs that a batch is made for
+LARGE_PRIMES = [number for number in range(LARGEST_PRIME + 1, 257) if len(divisors(number)) == 2]
+ROUND_NUMBERS = np.array([number for number in range(1, 257) if all(number % prime for prime in LARGE_PRIMES)], float)
+SHARES = np.outer(2.0 ** np.arange(-60, 60), [1, 1.5]).ravel()  # ... 1/2, 3/4, 1, 3/2, 2, 3, 4, 6 ...
 
 
-def automatic_batch(job: Workload, given: Layout, gpus: Count, tokens_per_gpu: Count) -> Count:
-    """Sequences in a step: max(GPUs x tokens for each, 2^22) / sequence, rounded to suit what `given` states."""
+def shareable_batch(job: Workload, given: Layout, gpus: Count, wanted: Count, most: Count) -> Count:
+    """About `wanted` sequences, and at most `most` unless the stated layout needs more to give each replica one."""
     least = least_layout(given)
-    tokens = np.maximum(gpus * tokens_per_gpu, SMALLEST_BATCH)
-    wanted = tokens / (job.sequence * least.microbatch)
+    wanted, most = wanted / least.microbatch, most / least.microbatch
     blocks = gpus / (least.tensor * least.context * least.pipeline)  # the replicas, if all three are stated
+    if_stated = blocks * _whole_rounds(wanted / blocks, most / blocks, least.pipeline)
 
-    # Each replica of a stated grid gets the same number of microbatches, and at least one for each stage.
-    if_stated = blocks * np.maximum(np.ceil(wanted / blocks), least.pipeline)
-
+    # Only a number of microbatches that is a multiple of the stages can be interleaved.
     group = np.where(job.model.experts > 0, EXPERT_GROUP, SERVER)
-    unit = group / gcd(group, least.tensor * least.context)
+    usable = least.pipeline * _round_count(blocks, group / gcd(group, least.tensor * least.context))
     together = replicas_together(least)
-    otherwise = together * np.ceil(_easily_shared(wanted, blocks, unit) / together)
+    otherwise = together * np.maximum(usable * _simple_share(wanted / usable, most / usable) // together, 1)
     return least.microbatch * np.where(grid_is_stated(given), if_stated, otherwise)
+
+
+def _whole_rounds(wanted: Count, most: Count, stages: Count) -> Count:
+    """A replica's microbatches: a multiple of the stages, or as many as are allowed if that is fewer than one each."""
+    rounds = np.minimum(np.maximum(np.round(wanted / stages), 1), most // stages)
+    return np.where(rounds > 0, rounds * stages, np.maximum(np.floor(most), 1))
+
+
+def _round_count(gpus: Count, unit: Count) -> Count:
+    """The GPUs, rounded down to a multiple of `unit` that has only small factors. It costs a few per cent at most."""
+    unit = np.maximum(np.minimum(unit, _power_of_two_below(gpus / 8)), _power_of_two_below(gpus / 128))
+    unit = np.maximum(unit, 1)
+    return unit * _largest_within(ROUND_NUMBERS, gpus / unit)
+
+
+def _simple_share(wanted: Number, most: Number) -> Number:
+    """Microbatches for each GPU: the nearest of `SHARES` that is allowed. They are about a root of two apart."""
+    return _largest_within(SHARES, np.minimum(wanted * 2**0.25, most))
+
+
+def _largest_within(ascending: np.ndarray, limit: Number) -> Number:
+    return ascending[np.searchsorted(ascending, limit, side="right") - 1]
 
 
 def _power_of_two_below(number: Number) -> Number:
     return 2 ** np.floor(np.log2(number))
-
-
-@lru_cache(1)
-def _round_numbers() -> np.ndarray:
-    """The whole numbers up to 256 that have no large prime factor."""
-    numbers = np.arange(1.0, 257)
-    large_primes = [number for number in numbers[LARGEST_PRIME:] if len(divisors(number)) == 2]
-    return numbers[(numbers[:, None] % large_primes != 0).all(axis=1)]
-
-
-def _easily_shared(wanted: Count, gpus: Count, unit: Count) -> Count:
-    """About `wanted` microbatches, rounded so that many layouts can share them evenly.
-
-    The GPUs are rounded down to a multiple of `unit` that has only small factors, which costs a few per cent at most.
-    The microbatches for each GPU are rounded up to three binary digits, which adds a quarter at most.
-    """
-    unit = np.maximum(np.minimum(unit, _power_of_two_below(gpus / 8)), _power_of_two_below(gpus / 128))
-    unit = np.maximum(unit, 1)
-    round_numbers = _round_numbers()
-    usable = unit * round_numbers[np.searchsorted(round_numbers, gpus / unit, side="right") - 1]
-
-    each = wanted / gpus
-    last_digit = _power_of_two_below(each / 4)
-    last_digit = np.where(each >= 1, np.maximum(last_digit, 1), last_digit)  # so that every GPU can be a replica
-    return np.ceil(usable * np.ceil(each / last_digit) * last_digit)

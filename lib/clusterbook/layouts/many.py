@@ -1,136 +1,94 @@
-"""Layouts for arrays of problems, as in a sweep or a sample.
+"""The best layouts of an array of problems of any shape. Each is what that problem would get alone."""
 
-A few distinct problems are each searched. Of many, some scouts are searched; every problem takes the fastest of their
-layouts, and improves on it by small changes. That may end a few per cent slower than a search of its own would.
-"""
-
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
 
-from clusterbook.layouts.choice import by_rule
-from clusterbook.layouts.climb import Choices, unless_stated
-from clusterbook.layouts.options import AUTO
-from clusterbook.layouts.search import Problem, fastest_layout
-from clusterbook.layouts.trees import leaves, map_leaves, pick
-from clusterbook.models.training.layout import FULL, Layout
+from clusterbook.errors import InputError
+from clusterbook.layouts.floors import MEMORY_MODELS, TIME_MODELS, are_ours
+from clusterbook.layouts.options import AUTO, Problem
+from clusterbook.layouts.search import Search
+from clusterbook.layouts.trees import is_array, leaves, map_leaves, pick
+from clusterbook.models.training.layout import Layout
 from clusterbook.record import remembered
 
-EACH_SEARCHED = 64  # distinct problems
-SCOUTS = 10
-KEPT_SCOUTS = 16  # under `same_scouts`, where no problem climbs
-
-_shortlists: ContextVar[dict[Problem, list[Layout]] | None] = ContextVar("shortlists", default=None)
+TOGETHER = 128  # problems in one search
 
 
-@contextmanager
-def same_scouts() -> Iterator[None]:
-    """Within this, the first large array of problems sends the scouts for every later one that varies the same inputs.
-
-    That saves the searches, and a problem gets the same layout whatever else is in its array.
-    """
-    token = _shortlists.set({})
-    try:
-        yield
-    finally:
-        _shortlists.reset(token)
-
-
-def fastest_layouts(problem: Problem) -> Layout:
-    """`fastest_layout` for a problem whose numbers may be arrays. The latest answers are remembered."""
+def best_layouts(problem: Problem) -> Layout:
+    """The fastest layout that keeps what is given, launches and fits. If none fits, one that needs least memory."""
     given = problem.given
-    if all(np.all(choice != AUTO) for choice in given._replace(data=1)):
+    if is_stated(given):
         data = problem.gpus / (given.tensor * given.context * given.pipeline)
         return given._replace(data=data, interleave=np.where(given.pipeline > 1, given.interleave, 1.0)[()])
-    arrays = [leaf for leaf in leaves(problem) if np.ndim(leaf)]
-    if not arrays:
-        return fastest_layout(map_leaves(_plain, problem))
-    shape = np.broadcast_shapes(*(array.shape for array in arrays))
-    packed = map_leaves(lambda leaf: _packed(leaf, shape), problem)
-    shortlists = _shortlists.get()
-    found = _solve(packed) if shortlists is None else _solve_with(packed, shortlists)
-    return Layout(*(column.reshape(shape) for column in found))
+    problems, shape = flattened(problem)
+    return shaped(searched(problems), shape)
 
 
-@remembered(8)
-def _solve(packed: Problem) -> np.ndarray:
-    """A row for each field of the layouts, and a column for each problem."""
-    distinct, which = _unpacked(packed)
-    count = which.max() + 1
-    if count <= EACH_SEARCHED:
-        found = np.transpose([_search_one(distinct, index) for index in range(count)])
-    else:
-        choices = _best_of(_scouted(distinct, np.arange(count), SCOUTS), distinct, count, more_scouts=True)
-        choices.climb()
-        found = choices.layouts
-    found = found[:, which]
-    found.flags.writeable = False
-    return found
+def is_stated(given: Layout) -> bool:
+    return all(np.all(choice != AUTO) for choice in given._replace(data=1))
 
 
-def _solve_with(packed: Problem, shortlists: dict[Problem, list[Layout]]) -> np.ndarray:
-    kind = map_leaves(lambda leaf: None if isinstance(leaf, bytes) else leaf, packed)
-    distinct, which = _unpacked(packed)
-    count = which.max() + 1
-    if kind not in shortlists:
-        if count <= EACH_SEARCHED:
-            return _solve(packed)
-        shortlists[kind] = _scouted(distinct, np.arange(count), KEPT_SCOUTS)
-    return _best_of(shortlists[kind], distinct, count, more_scouts=False).layouts[:, which]
+def flattened(problem: Problem) -> tuple[Problem, tuple[int, ...]]:
+    """The problems in one row, in which a number that they all share is no array, and the shape that they had."""
+    shape = np.broadcast_shapes(*(leaf.shape for leaf in leaves(problem) if is_array(leaf)))
+
+    def flat(leaf: Any) -> Any:
+        if not isinstance(leaf, np.ndarray | np.generic):
+            return leaf
+        is_shared = np.all(leaf == leaf.flat[0])
+        return leaf.flat[0].item() if is_shared else np.broadcast_to(leaf, shape).astype(float).ravel()
+
+    return map_leaves(flat, problem), shape
 
 
-def _unpacked(packed: Problem) -> tuple[Problem, np.ndarray]:
-    """The distinct problems, and which of them each problem is."""
-    problems = map_leaves(lambda leaf: np.frombuffer(leaf) if isinstance(leaf, bytes) else leaf, packed)
-    first, which = _distinct(problems)
-    return pick(problems, first), which
+def shaped(layouts: np.ndarray, shape: tuple[int, ...]) -> Layout:
+    """From a row for each field. A single column serves all the problems."""
+    if layouts.shape[1] == 1:
+        return Layout(*(np.full(shape, field) if shape else field for field in layouts[:, 0].tolist()))
+    return Layout(*(field.reshape(shape) for field in layouts))
 
 
-def _search_one(problems: Problem, index: int) -> Layout:
-    return fastest_layout(map_leaves(_plain, pick(problems, index)))
+def searched(problems: Problem) -> np.ndarray:
+    """A row for each field of the layouts, and a column for each of a flat array of problems."""
+    first, which = distinct(problems)
+    size = TOGETHER if are_ours(TIME_MODELS + MEMORY_MODELS) else 1  # with no floors, one problem fills the arrays
+    groups = [first[start : start + size] for start in range(0, len(first), size)]
+    return np.hstack([_search(packed(pick(problems, group)), len(group)) for group in groups])[:, which]
 
 
-def _scouted(problems: Problem, positions: np.ndarray, scouts: int) -> list[Layout]:
-    spread = np.unique(positions[np.linspace(0, len(positions) - 1, scouts).astype(int)])
-    return [_search_one(problems, index) for index in spread]
+@remembered(1024)
+def _search(key: Problem, count: int) -> np.ndarray:
+    """Most problems have a layout that fits and meets every wish. The others are searched again for less."""
+    problems = unpacked(key)
+    layouts = Search(problems, count).best()
+    if len(left := np.flatnonzero(np.isnan(layouts[0]))):
+        rest = pick(problems, left)
+        least = Search(rest, len(left)).least_memory()
+        if np.isinf(least).any():
+            raise InputError(
+                "job.expert: no layout shares job.batch among whole groups of experts. Change one, or use auto."
+            )
+        rest = rest._replace(memory=np.maximum(rest.memory, least * (1 + 1e-12)))
+        layouts[:, left] = Search(rest, len(left)).best(ceiling=np.inf)
+    if np.isnan(layouts).any():
+        raise InputError("no layout has a step of finite length. Check the speeds, and any formula that you replaced.")
+    return layouts
 
 
-def _best_of(shortlist: list[Layout], problems: Problem, count: int, more_scouts: bool) -> Choices:
-    """Each problem's fastest layout of the list. Where none fits, they are tried in less memory, and then the rule."""
-    everyone, choices = np.arange(count), Choices(problems, count)
-    choices.offer(shortlist, everyone)
-    if len(left := choices.without_layout()):
-        if more_scouts:
-            shortlist = shortlist + _scouted(problems, left, SCOUTS)
-        choices.offer(shortlist + [layout._replace(recompute=FULL, sharding=FULL) for layout in shortlist], left)
-    if len(left := choices.without_layout()):
-        choices.layouts[:, left] = np.broadcast_arrays(*_by_rule(pick(problems, left)), left)[:-1]
-    return choices
-
-
-def _by_rule(problems: Problem) -> Layout:
-    job, given, cluster, gpus, memory = problems
-    blank = Layout(*(unless_stated(stated, np.nan) for stated in given))
-    blank = blank._replace(crossing=unless_stated(given.crossing, 0))
-    return by_rule(job, blank, gpus, cluster.domain_gpus, memory, given.batch * job.sequence)
-
-
-def _distinct(problems: Problem) -> tuple[np.ndarray, np.ndarray]:
+def distinct(problems: Problem) -> tuple[np.ndarray, np.ndarray]:
     """The first position of each distinct problem, in order, and which of those each problem is."""
-    columns = np.column_stack([leaf for leaf in leaves(problems) if np.ndim(leaf)])
+    columns = np.column_stack([leaf for leaf in leaves(problems) if is_array(leaf)] or [[0.0]])
     rows = columns.view(f"V{columns.shape[1] * columns.itemsize}").ravel()
     _, first, which = np.unique(rows, return_index=True, return_inverse=True)
     in_order = np.sort(first)
     return in_order, np.searchsorted(in_order, first[which])
 
 
-def _packed(leaf: Any, shape: tuple[int, ...]) -> Any:
-    """A number as it is, and an array as bytes, so that a problem can be a key."""
-    return np.broadcast_to(leaf, shape).astype(float).tobytes() if np.ndim(leaf) else _plain(leaf)
+def packed(problems: Problem) -> Problem:
+    """With bytes for arrays, so that the problems can be a key."""
+    return map_leaves(lambda leaf: leaf.tobytes() if is_array(leaf) else leaf, flattened(problems)[0])
 
 
-def _plain(leaf: Any) -> Any:
-    return leaf.item() if isinstance(leaf, np.ndarray | np.generic) else leaf
+def unpacked(key: Problem) -> Problem:
+    return map_leaves(lambda leaf: np.frombuffer(leaf) if isinstance(leaf, bytes) else leaf, key)

@@ -1,62 +1,92 @@
-"""The ways in which a job can be laid out, whatever its memory and speeds."""
+"""The problem of laying out a job, and the ways in which it can be done, whatever its memory and speeds."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from clusterbook.errors import InputError
-from clusterbook.models.quantities import Count, Number
+from clusterbook.layouts.rules import Rule, launches
+from clusterbook.models.quantities import Bytes, Count, Number
+from clusterbook.models.training.cluster import Cluster
 from clusterbook.models.training.layout import CROSSING, FULL, SELECTIVE, SHARDING, Layout, Workload
 
 AUTO = -1.0  # in a layout, a choice that is left to the search
 FREE = Layout(*[AUTO] * len(Layout._fields))
-MOST = {"context": 256, "interleave": 16, "microbatch": 16, "rows": 10_000_000}  # that a search tries
+ONE_TO_16 = np.arange(1.0, 17)[:, None]  # the interleaves and the microbatches that are tried
+CONTEXTS = np.array([1.0, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256])[:, None]
 SERVER = 8  # GPUs
-LEAST_USE = 0.75  # a search passes over layouts that use less than this share of the GPUs that could be used
+LEAST_USE = 0.75  # a layout that uses less than this share of the GPUs is a last resort
 
 
-class Options(NamedTuple):
-    """The values that each choice can take."""
+class Problem(NamedTuple):
+    """One problem, or an array of them."""
 
-    tensor: np.ndarray
-    context: np.ndarray
-    pipeline: np.ndarray
-    expert: np.ndarray
-    interleave: np.ndarray
-    microbatch: np.ndarray
-    recompute: np.ndarray
-    sharding: np.ndarray
-    crossing: np.ndarray
+    job: Workload
+    given: Layout  # AUTO wherever the search chooses. The batch is always stated, and `data` never
+    cluster: Cluster
+    gpus: Count
+    memory: Bytes  # that a layout may use
+    launches: Rule = launches
 
 
-class Grids(NamedTuple):
-    """Ways to arrange the GPUs, one to a row."""
+class Choice(NamedTuple):
+    values: np.ndarray  # ascending
+    allowed: np.ndarray  # a row for each value, and a column for each problem
 
-    tensor: np.ndarray
-    context: np.ndarray
-    pipeline: np.ndarray
-    data: np.ndarray
 
-    @property
-    def gpus(self) -> np.ndarray:
-        return self.tensor * self.context * self.pipeline * self.data
+def options(problems: Problem, count: int, like: Layout | None = None) -> dict[str, Choice]:
+    """For each choice in a flat array of problems, what is stated, or else all that is worth trying.
 
-    def where(self, rows: np.ndarray) -> "Grids":
-        return Grids(*(column[rows] for column in self))
+    Selective recomputation saves nothing once attention is fused. Only the data and pipeline axes are tried across
+    buildings, since the others send more than the pipeline would, in every layer. With `like`, a choice takes only
+    the values that those layouts have, apart from the interleave.
+    """
+    job, given, model = problems.job, problems.given, problems.job.model
+    tensor, pipeline, expert = _divisors_of_any(model.heads), _up_to(model.layers), _divisors_of_any(model.experts)
+    groups_fit = (model.kv_heads % tensor == 0) | (tensor % model.kv_heads == 0) | (model.heads % model.kv_heads != 0)
+    is_padded = (np.log2(CONTEXTS) % 1 == 0) & (job.sequence >= CONTEXTS)  # a sequence is padded for a power of two
+    recompute = np.array([[0], [SELECTIVE], [FULL]])
+    crossing = np.array([[CROSSING.index("data")], [CROSSING.index("pipeline")]])
+    worth_trying = {
+        "tensor": (tensor, (model.heads % tensor == 0) & groups_fit),
+        "context": (CONTEXTS, is_padded | (job.sequence % (2 * CONTEXTS) == 0)),
+        "pipeline": (pipeline, pipeline <= model.layers),
+        "expert": (expert, np.maximum(model.experts, 1) % expert == 0),
+        "interleave": (ONE_TO_16, True),
+        "microbatch": (ONE_TO_16, given.batch % ONE_TO_16 == 0),
+        "recompute": (recompute, (recompute != SELECTIVE) | (not job.fused_attention)),
+        "sharding": (np.array([[SHARDING.index("optimizer")], [FULL]]), True),
+        "crossing": (crossing, (crossing == 0) | (problems.gpus > problems.cluster.building_gpus)),
+    }
+    if like is not None:
+        for name in worth_trying.keys() - {"interleave"}:
+            tried, suits = worth_trying[name]
+            worth_trying[name] = tried, suits & np.isin(tried, getattr(like, name))
+    return {name: _choice(getattr(given, name), *tried, count) for name, tried in worth_trying.items()}
+
+
+def _choice(stated: Number, tried: np.ndarray, suits: Number, count: int) -> Choice:
+    values = np.union1d(tried, stated).astype(float)
+    allowed = np.broadcast_to(values[:, None] == stated, (len(values), count)).copy()
+    allowed[np.searchsorted(values, tried.ravel())] |= suits & np.equal(stated, AUTO)
+    wanted = allowed.any(axis=1) & (values != AUTO)
+    return Choice(values[wanted], allowed[wanted])
+
+
+def _up_to(numbers: Count) -> np.ndarray:
+    return np.arange(1.0, np.max(numbers) + 1)[:, None]
+
+
+def _divisors_of_any(numbers: Count) -> np.ndarray:
+    return np.unique(np.concatenate([divisors(max(number, 1)) for number in np.unique(numbers)]))[:, None]
 
 
 @lru_cache(4096)
-def _all_divisors(number: float) -> np.ndarray:
+def divisors(number: float) -> np.ndarray:
+    """The whole numbers that divide a number, ascending."""
     small = np.arange(1.0, np.sqrt(number) + 1)
     small = small[number % small == 0]
     return np.union1d(small, number / small)
-
-
-def divisors(number: float, most: float = np.inf) -> np.ndarray:
-    """The whole numbers up to `most` that divide a number, ascending."""
-    found = _all_divisors(float(number))
-    return found[found <= most]
 
 
 def gcd(a: Count, b: Count) -> Count:
@@ -69,7 +99,9 @@ def largest_divisor(number: Count, limit: Count) -> Count:
     distinct, which = np.unique(number, return_inverse=True)
     # One ascending list holds 0 and the divisors of every number, each number's in a band of its own.
     band = distinct[-1] + 1
-    listed = np.concatenate([n * band + np.append(0, divisors(each)) for n, each in enumerate(distinct)])
+    found = [divisors(each) for each in distinct.tolist()]
+    starts = band * np.arange(len(distinct))
+    listed = np.sort(np.append(starts, np.concatenate(found) + np.repeat(starts, [len(each) for each in found])))
     start = which.reshape(np.shape(number)) * band
     return listed[np.searchsorted(listed, start + np.minimum(limit, number), side="right") - 1] - start
 
@@ -89,69 +121,30 @@ def replicas_together(layout: Layout) -> Count:
     return layout.expert / gcd(layout.expert, layout.tensor * layout.context)
 
 
-def options(job: Workload, given: Layout, buildings: float) -> Options:
-    """What is stated, or else all that is worth trying. Every number is a scalar.
-
-    Selective recomputation saves nothing once attention is fused. Only the data and pipeline axes are tried across
-    buildings, since the others send more than the pipeline would, in every layer.
-    """
-    model = job.model
-    tensor = divisors(model.heads)
-    if model.heads % model.kv_heads == 0:
-        tensor = tensor[(model.kv_heads % tensor == 0) | (tensor % model.kv_heads == 0)]
-    longest = min(MOST["context"], job.sequence)
-    padded = 2.0 ** np.arange(np.floor(np.log2(longest)) + 1)  # a sequence is padded to suit a power of two
-    worth_trying = {
-        "tensor": tensor,
-        "context": np.union1d(divisors(job.sequence, longest), padded),
-        "pipeline": np.arange(1.0, model.layers + 1),
-        "expert": divisors(max(model.experts, 1)),
-        "interleave": np.arange(1.0, MOST["interleave"] + 1),
-        "microbatch": divisors(given.batch, MOST["microbatch"]),
-        "recompute": [0, FULL] if job.fused_attention else [0, SELECTIVE, FULL],
-        "sharding": [SHARDING.index("optimizer"), FULL],
-        "crossing": [CROSSING.index("data"), CROSSING.index("pipeline")] if buildings > 1 else [0],
-    }
-    found = {}
-    for name, values in worth_trying.items():
-        stated = getattr(given, name)
-        found[name] = np.array(values if stated == AUTO else [stated], float)
-    return Options(**found)
-
-
-def replicas(layout: Layout, gpus: Count) -> Count:
-    """The most replicas that share the batch evenly and fill whole groups of `layout.expert`; 0 if there are none."""
-    per_stage = layout.tensor * layout.context
-    together = replicas_together(layout)
-    shares = layout.batch / (layout.microbatch * together)
+def replicas(problem: Problem, layout: Layout) -> Count:
+    """The most replicas of this grid that share the batch evenly, in any stated microbatch and experts; or 0."""
+    least = least_layout(problem.given)
+    together = replicas_together(layout._replace(expert=least.expert))
+    shares = least.batch / (least.microbatch * together)
     whole = shares % 1 == 0
-    room = gpus // (per_stage * layout.pipeline * together)
+    room = np.floor(problem.gpus / (layout.tensor * layout.context * together * layout.pipeline))
     return whole * together * largest_divisor(np.where(whole, shares, 1), room)
 
 
-def grids(given: Layout, tried: Options, gpus: float, layers: float) -> Grids:
-    """Each combination of tensor, context and pipeline degrees that can run, with as many replicas as it can have."""
-    tensor, context, pipeline = np.ix_(tried.tensor, tried.context, tried.pipeline)
-    least = given._replace(expert=tried.expert[0], microbatch=tried.microbatch[0])
-    data = replicas(least._replace(tensor=tensor, context=context, pipeline=pipeline), gpus)
-    rows = np.nonzero(data * can_interleave(pipeline, given.interleave, layers))
-    if not len(rows[0]):
-        raise InputError(
-            "job.expert: no layout shares job.batch among whole groups of experts. Change one, or use auto."
-        )
-    return Grids(tried.tensor[rows[0]], tried.context[rows[1]], tried.pipeline[rows[2]], data[rows])
+def fewest_gpus(problem: Problem) -> Count:
+    """The fewest that a layout should use: most of them, unless the batch is too small for that."""
+    return LEAST_USE * np.minimum(problem.gpus, SERVER * problem.given.batch)
 
 
-def room_for_chunks(layers: Count, pipeline: Count) -> Count:
-    """Most chunks that a stage can have, floor((layers + 2) / stages): the embedding and the head count as layers."""
-    return (layers + 2) // pipeline
+def unmet_wishes(problem: Problem, layout: Layout) -> Count:
+    """How many of these a layout fails. Speed decides only among those that fail the fewest.
 
-
-def can_interleave(pipeline: Count, interleave: Count, layers: Count) -> Number:
-    """Whether every chunk has a layer, the embedding or the head. A single stage has one chunk, whatever is asked."""
-    return (pipeline == 1) | (interleave <= 1) | (pipeline * interleave <= layers + 2)
-
-
-def fewest_gpus(most: float, batch: float) -> float:
-    """The fewest GPUs that a search may use, where some layout uses `most`. A small batch may leave far more idle."""
-    return LEAST_USE * min(most, SERVER * batch)
+    It uses `fewest_gpus`. A stated interleave gets a pipeline. A stated crossing axis reaches every building.
+    """
+    given, used = problem.given, layout.gpus
+    unmet = 1 * (used < fewest_gpus(problem))
+    unmet = unmet + ((given.interleave > 1) & (layout.pipeline == 1))
+    crossing = np.max(given.crossing)  # a word, and so the same in every problem
+    if crossing != AUTO:
+        unmet = unmet + (getattr(layout, CROSSING[int(crossing)]) < problem.cluster.holding(used).buildings)
+    return unmet

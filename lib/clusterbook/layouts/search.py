@@ -1,202 +1,184 @@
-"""The fastest layout that fits, found by branch and bound. It is the one that trying every layout would find.
+"""The best layout that fits, for many problems at once, by branch and bound. Trying every layout gives the same.
 
-Each stage puts a floor under the step, and passes on only what could still beat the best so far:
-1. a grid and a microbatch, by the time of its layers;
-2. those with experts, recomputation, sharding and a crossing axis, by all but the interleave;
-3. those with each interleave, in full.
+A layout is chosen in stages. Each stage makes some choices in every way, and puts a floor under the cost of all that
+can follow. What cannot beat its problem's best so far is dropped. The lowest floors go on first, in ever wider rounds.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from clusterbook.layouts.options import (
-    AUTO,
-    Grids,
-    Options,
-    can_interleave,
-    fewest_gpus,
-    grids,
-    options,
-    room_for_chunks,
-)
-from clusterbook.models.quantities import Bytes, Count, Number, Seconds
-from clusterbook.models.training.cluster import Cluster, Spans
-from clusterbook.models.training.kernels import head_time
-from clusterbook.models.training.layout import CROSSING, Layout, Workload
+from clusterbook.layouts import floors
+from clusterbook.layouts.floors import LAST_RESORT, MEMORY_MODELS, TIME_MODELS, are_ours, cost, least_cost
+from clusterbook.layouts.options import Problem, fewest_gpus, options, replicas
+from clusterbook.layouts.rules import can_interleave, handicap
+from clusterbook.layouts.trees import joined, map_leaves, pick
+from clusterbook.models.quantities import Bytes, Number
+from clusterbook.models.training.layout import FULL, Layout
 from clusterbook.models.training.memory import peak_memory
-from clusterbook.models.training.pipeline import least_filling, slowest_stage
-from clusterbook.models.training.step import layer_parts, least_step, straggler_share, whole_step
-from clusterbook.record import remembered
+from clusterbook.models.training.step import whole_step
 
-FIRST_BATCH, BATCH = 32, 512  # rows at a time: a few to find a good step, and then many to rule out the rest
-ROUNDING = 1 - 1e-12  # a later layout must be faster by more than this, so that ties go to the first
-
-
-class Problem(NamedTuple):
-    job: Workload
-    given: Layout  # AUTO wherever the search chooses. The batch is always stated, and `data` never
-    cluster: Cluster
-    gpus: Count
-    memory: Bytes  # that a layout may use
+SLACKS = (0.02, 0.02, 0.02, 0.0)  # over the lowest floor, of the rows that enter each stage in the first round
+BLOCK = 1024  # rows that enter a stage together, so that its arrays stay in the processor's cache
+WORTH_A_LOOK = 1.02  # a search among layouts like some others passes over what could gain less than this
 
 
-class _Best(NamedTuple):
-    step: Seconds
-    layout: Layout | None
+class Rows(NamedTuple):
+    """Partly chosen layouts. A choice that is still open has the value that needs least memory."""
+
+    owner: np.ndarray  # which problem each is for
+    split: np.ndarray  # its place in the tables of the times of a layer and of the head
+    layout: Layout
+    floor: np.ndarray  # under the cost of every layout that it can become
 
 
-@remembered(4096)
-def fastest_layout(problem: Problem) -> Layout:
-    """The fastest layout that keeps what is given. If none fits, the fastest of those that need least memory.
+class Search:
+    """A flat array of problems. With `like`, only the values that those layouts have are tried: it is not exact."""
 
-    Every number is a scalar. More memory or bandwidth never gives a slower step, since the candidates stay the same.
-    """
-    rows, tried = _candidates(problem)
-    layout = _search(problem, rows, tried).layout
-    if layout is None:
-        layout = _search(problem._replace(memory=_least_memory(problem, rows, tried)), rows, tried).layout
-    assert layout is not None
-    return layout
+    def __init__(self, problems: Problem, count: int, like: Layout | None = None) -> None:
+        self.problems, self.count = problems, count
+        self.choices = options(problems, count, like)
+        self.margin = 1 if like is None else WORTH_A_LOOK
+        self.most_chunks = self.choices["interleave"].values[-1]
+        self.costs = np.full(count, np.inf)  # to beat
 
+    def best(self, ceiling: float = LAST_RESORT) -> np.ndarray:
+        """A row for each field of the layouts. A problem's column is NaN if nothing that fits costs under `ceiling`."""
+        self.costs = np.full(self.count, ceiling)
+        layouts = np.full((len(Layout._fields), self.count), np.nan)
+        stages = [self._pipelines, self._experts, self._shardings, self._interleaves]
+        first = self._splits()
+        nothing = pick(first, slice(0))
+        waiting, slacks = [first, nothing, nothing, nothing], np.array(SLACKS)
+        while any(len(rows.owner) for rows in waiting):
+            arriving = nothing
+            for place, stage in enumerate(stages):
+                going, waiting[place] = self._lowest(joined([waiting[place], arriving]), slacks[place])
+                arriving = _in_blocks(stage, going)
+            winners = _cheapest_of_each(arriving)
+            self.costs[winners.owner], layouts[:, winners.owner] = winners.floor, winners.layout
+            slacks = 2 * slacks + 0.005
+        return layouts
 
-def _candidates(problem: Problem) -> tuple[Layout, Options]:
-    """A row for each grid and microbatch, and the options for the rest."""
-    job, given, cluster, gpus, _ = problem
-    tried = options(job, given, cluster.holding(gpus).buildings)
-    found = grids(given, tried, gpus, job.model.layers)
-    found = found.where(found.gpus >= fewest_gpus(found.gpus.max(), given.batch))
-    found, tried = _giving_effect(problem, found, tried)
-    rows, sizes = np.nonzero(given.batch / found.data[:, None] % tried.microbatch == 0)
-    return given._replace(**found.where(rows)._asdict(), microbatch=tried.microbatch[sizes], interleave=1.0), tried
+    def least_memory(self) -> Bytes:
+        """The least that any layout of each problem needs. It is infinite for a problem that has no layout at all."""
+        unlimited = Search(self.problems._replace(memory=np.inf), self.count)
+        rows = _in_blocks(unlimited._experts, _in_blocks(unlimited._pipelines, unlimited._splits()))
+        layout, allowed = self._each(rows.layout, rows.owner, "sharding")
+        needed = np.where(allowed, peak_memory(pick(self.problems.job, rows.owner), layout), np.inf)
+        return _least_of_each(needed.min(axis=0), rows.owner, self.count)
 
+    def _splits(self) -> Rows:
+        """How a layer is split and run. Its time depends on little else, so later stages look it up."""
+        problem, everyone = self.problems, np.arange(self.count)
+        names = ("tensor", "context", "microbatch", "recompute")
+        layout, allowed = self._each(problem.given, everyone, *names)
+        layer, head = floors.layer_and_head(problem, self._each(problem.given, everyone, "expert", *names)[0])
+        table = (*allowed.shape[:-1], max(layer.shape[-1], head.shape[-1]))  # one column, if all problems agree
+        experts = self.choices["expert"].values
+        self.layer_by_expert = np.broadcast_to(layer, (len(experts), *table)).reshape(len(experts), -1)
+        self.layer, self.head = self.layer_by_expert.min(axis=0), np.broadcast_to(head, (1, *table)).ravel()
+        split = np.arange(len(self.head)).reshape(table)
 
-def _giving_effect(problem: Problem, found: Grids, tried: Options) -> tuple[Grids, Options]:
-    """Where it can be done, a stated interleave gets a pipeline, and a stated crossing axis reaches every building."""
+        rounds = layout.batch / layout.microbatch * layout.tensor * layout.context / problem.gpus
+        floor = floors.perfectly_shared(problem, rounds, self.layer[split], self.head[split])
+        layout = layout._replace(expert=experts[-1], sharding=self.choices["sharding"].values[-1], crossing=0.0)
+        return self._kept(everyone, split, layout, floor, allowed & (layout.tensor * layout.context <= problem.gpus))
 
-    def if_any(wanted: np.ndarray) -> np.ndarray:
-        return wanted | ~wanted.any()
+    def _pipelines(self, rows: Rows) -> Rows:
+        """The stages, and with them the replicas. A quick floor rules out most, and a better one sorts the rest."""
+        problem = pick(self.problems, rows.owner)
+        layout, allowed = self._each(rows.layout, rows.owner, "pipeline")
+        layout = layout._replace(data=replicas(problem, layout))
+        microbatches = layout.batch / layout.microbatch / np.maximum(layout.data, 1)
+        layer, head = self.layer[rows.split], self.head[rows.split]
+        floor = floors.perfectly_shared(problem, microbatches / layout.pipeline, layer, head)
+        floor = np.where(layout.gpus < fewest_gpus(problem), LAST_RESORT, floor)
+        is_shared = (layout.data > 0) & (microbatches == np.floor(microbatches))
+        owner, split, layout, _ = self._kept(rows.owner, rows.split, layout, floor, allowed & is_shared)
 
-    if problem.given.interleave > 1:
-        found = found.where(if_any(found.pipeline > 1))
-    if problem.given.crossing == AUTO:
-        return found, tried
-    axis = CROSSING[int(problem.given.crossing)]
-    buildings = problem.cluster.holding(found.gpus).buildings
-    if axis != "expert":
-        return found.where(if_any(getattr(found, axis) >= buildings)), tried
-    divides = (found.gpus / found.pipeline)[:, None] % tried.expert == 0
-    reaches = divides & (tried.expert >= buildings.max())
-    if not reaches.any():
-        return found, tried
-    return found.where(reaches.any(axis=1)), tried._replace(expert=tried.expert[reaches.any(axis=0)])
+        problem = pick(self.problems, owner)
+        layout = layout._replace(interleave=np.where(layout.pipeline > 1, np.maximum(layout.interleave, 1), 1.0))
+        least = floors.without_traffic(problem, layout, self.layer[split], self.head[split], self.most_chunks)
+        possible = can_interleave(layout.pipeline, layout.interleave, problem.job.model.layers)
+        return self._kept(owner, split, layout, least_cost(problem, layout, least), possible)
 
+    def _experts(self, rows: Rows) -> Rows:
+        if len(self.choices["expert"].values) == 1:
+            return rows
+        problem = pick(self.problems, rows.owner)
+        layout, allowed = self._each(rows.layout, rows.owner, "expert")
+        layer, head = self.layer_by_expert[:, rows.split], self.head[rows.split]
+        floor = least_cost(problem, layout, floors.without_traffic(problem, layout, layer, head, self.most_chunks))
+        return self._kept(rows.owner, rows.split, layout, floor, allowed & (layout.stage_gpus % layout.expert == 0))
 
-def _search(problem: Problem, rows: Layout, tried: Options) -> _Best:
-    best = _Best(np.inf, None)
-    floors = _floor_of_layers(problem, rows, tried)
-    size = FIRST_BATCH
-    while len(batch := _remove_lowest(floors, size, best.step)):
-        size = BATCH
-        best = _search_variants(problem, _variants(_take(rows, batch), tried), tried, best)
-    return best
+    def _shardings(self, rows: Rows) -> Rows:
+        """Sharding, and the axis that crosses buildings."""
+        problem = pick(self.problems, rows.owner)
+        layout, allowed = self._each(rows.layout, rows.owner, "sharding", "crossing")
+        if len(self.choices["sharding"].values) > 1 and are_ours(TIME_MODELS + MEMORY_MODELS):
+            # In a pipeline, full sharding saves only the 32-bit copy of narrower gradients.
+            allowed = allowed & ((layout.sharding != FULL) | (layout.pipeline == 1) | (problem.job.gradient_bytes < 4))
+        floor = least_cost(problem, layout, floors.at_best_interleave(problem, layout, self.most_chunks))
+        return self._kept(rows.owner, rows.split, layout, floor, allowed & (layout.stage_gpus % layout.expert == 0))
 
+    def _interleaves(self, rows: Rows) -> Rows:
+        """The last choice, after which the floor is the cost itself."""
+        problem = pick(self.problems, rows.owner)
+        layout, allowed = self._each(rows.layout, rows.owner, "interleave")
+        allowed = allowed & ((layout.pipeline > 1) | (allowed.cumsum(axis=0) == 1))  # a single stage is tried once
+        layout = layout._replace(interleave=np.where(layout.pipeline > 1, layout.interleave, 1.0))
+        possible = allowed & can_interleave(layout.pipeline, layout.interleave, problem.job.model.layers)
+        least = rows.floor % LAST_RESORT / handicap(problem.job, rows.layout)
+        owner, split, layout, _ = self._kept(rows.owner, rows.split, layout, cost(problem, layout, least), possible)
+        if not len(owner):
+            return pick(rows, slice(0))
 
-def _search_variants(problem: Problem, variants: Layout, tried: Options, best: _Best) -> _Best:
-    job, _, cluster, _, memory = problem
-    possible = _experts_divide(variants) & (peak_memory(job, _fewest_chunks(variants, tried)) <= memory)
-    if not possible.any():
-        return best
-    most_chunks = np.minimum(tried.interleave[-1], room_for_chunks(job.model.layers, variants.pipeline))
-    floors = np.where(possible, least_step(job, variants, cluster.holding(variants.gpus), most_chunks), np.inf)
-    floors = np.broadcast_to(floors, _shape(variants)).flatten()
-    size = FIRST_BATCH
-    while len(batch := _remove_lowest(floors, size, best.step)):
-        size = BATCH
-        best = _search_interleaves(problem, _take(variants, batch), tried, best)
-    return best
+        job, _, cluster, _, memory, _ = problem = pick(self.problems, owner)
+        costs = cost(problem, layout, whole_step(job, layout, cluster))
+        return self._kept(owner, split, layout, costs, peak_memory(job, layout) <= memory)
 
+    def _each(self, layout: Layout, owner: np.ndarray, *names: str) -> tuple[Layout, np.ndarray]:
+        """The layouts with a new leading axis for each of these choices, and which of the combinations are allowed."""
+        allowed = np.ones(len(owner), bool)
+        for depth, name in enumerate(reversed(names)):
+            values, by_problem = self.choices[name]
+            axis = (len(values), *[1] * depth)
+            layout = layout._replace(**{name: values.reshape(*axis, 1)})
+            allowed = allowed & by_problem[:, owner].reshape(*axis, len(owner))
+        return layout, allowed
 
-def _search_interleaves(problem: Problem, rows: Layout, tried: Options, best: _Best) -> _Best:
-    job, _, cluster, _, memory = problem
-    layouts = rows._replace(interleave=np.where(rows.pipeline > 1, tried.interleave[:, None], 1.0))
-    possible = can_interleave(layouts.pipeline, layouts.interleave, job.model.layers)
-    possible = possible & (peak_memory(job, layouts) <= memory)
-    steps = np.where(possible, whole_step(job, layouts, cluster), np.inf)
-    first = int(np.argmax(steps * ROUNDING <= steps.min()))
-    if steps.flat[first] >= ROUNDING * best.step:
-        return best
-    return _Best(steps.flat[first], Layout(*map(float, _take(layouts, first))))
+    def _kept(self, owner: np.ndarray, split: np.ndarray, layout: Layout, floor: Number, possible: Number) -> Rows:
+        """A row for each entry of a table that is possible, and could beat its problem's best."""
+        can_win = possible & (floor < self.costs[owner])
+        place = np.nonzero(can_win)
 
+        def entries(column: Any) -> np.ndarray:
+            if np.shape(column) == owner.shape:  # the commonest, and much quicker so
+                return column[place[-1]]
+            return np.broadcast_to(column, can_win.shape)[place]
 
-def _floor_of_layers(problem: Problem, rows: Layout, tried: Options) -> np.ndarray:
-    """A floor under each row's step: its layers at their fastest, in a pipeline that sends nothing.
+        return map_leaves(entries, Rows(owner, split, layout, floor))
 
-    A layer's time depends on few choices, so it is worked out for a small table and looked up.
-    """
-    job, _, cluster, _, _ = problem
-    if len(rows.data) <= FIRST_BATCH:
-        return np.zeros(len(rows.data))
-    tensor, context, microbatch, expert = np.ix_(tried.tensor, tried.context, tried.microbatch, tried.expert)
-    table = rows._replace(tensor=tensor, context=context, microbatch=microbatch, expert=expert)
-    table = table._replace(recompute=tried.recompute[0], sharding=0)
-    in_one_building = Spans(1, 1, 1, 1, 1)
-    layer = np.min(sum(layer_parts(job, table, cluster, in_one_building).values()), axis=-1)
-    head = head_time(job, table, cluster.gpu)[..., 0]
-    place = (
-        np.searchsorted(tried.tensor, rows.tensor),
-        np.searchsorted(tried.context, rows.context),
-        np.searchsorted(tried.microbatch, rows.microbatch),
-    )
-
-    layers = job.model.layers / rows.pipeline
-    stage = slowest_stage(layers, layer[place], head[place])
-    working = rows.microbatches * stage * (1 + straggler_share(rows.gpus, cluster.jitter))
-    return working + least_filling(rows, layers, layer[place], tried.interleave[-1])
-
-
-def _least_memory(problem: Problem, rows: Layout, tried: Options) -> Bytes:
-    variants = _fewest_chunks(_variants(rows, tried._replace(crossing=tried.crossing[:1])), tried)
-    return np.where(_experts_divide(variants), peak_memory(problem.job, variants), np.inf).min()
-
-
-def _variants(rows: Layout, tried: Options) -> Layout:
-    """The rows along the last axis, and an axis for each choice but the interleave."""
-    recompute, sharding, crossing, expert, _ = np.ix_(
-        tried.recompute, tried.sharding, tried.crossing, tried.expert, np.zeros(1)
-    )
-    return rows._replace(recompute=recompute, sharding=sharding, crossing=crossing, expert=expert)
-
-
-def _fewest_chunks(layouts: Layout, tried: Options) -> Layout:
-    """The same layouts with the interleave that needs least memory: none, unless one is stated."""
-    return layouts._replace(interleave=np.where(layouts.pipeline > 1, tried.interleave[0], 1.0))
-
-
-def _experts_divide(layouts: Layout) -> Number:
-    return layouts.stage_gpus % layouts.expert == 0
-
-
-def _remove_lowest(floors: np.ndarray, size: int, to_beat: Seconds) -> np.ndarray:
-    """The positions of about `size` of the lowest floors under a step, rising. Those floors become infinite."""
-    positions = np.flatnonzero(floors < ROUNDING * to_beat)
-    if len(positions) > size:
-        positions = positions[floors[positions] <= np.partition(floors[positions], size)[size]]
-    positions = positions[np.argsort(floors[positions], kind="stable")]
-    floors[positions] = np.inf
-    return positions
+    def _lowest(self, rows: Rows, slack: float) -> tuple[Rows, Rows]:
+        """Of the rows that can still win: those whose floor is near the lowest of their problem, and the others."""
+        can_win = rows.floor * self.margin < self.costs[rows.owner]
+        is_near = rows.floor <= _least_of_each(rows.floor, rows.owner, self.count)[rows.owner] * (1 + slack)
+        return pick(rows, np.flatnonzero(can_win & is_near)), pick(rows, np.flatnonzero(can_win & ~is_near))
 
 
-def _shape(layouts: Layout) -> tuple[int, ...]:
-    return np.broadcast(*layouts).shape
+def _in_blocks(stage: Callable[[Rows], Rows], rows: Rows) -> Rows:
+    starts = range(0, len(rows.owner), BLOCK)
+    return joined([stage(pick(rows, slice(start, start + BLOCK))) for start in starts] or [rows])
 
 
-def _take(layouts: Layout, positions: np.ndarray | int) -> Layout:
-    """The layouts at these positions, counted through all the axes."""
-    place = np.unravel_index(positions, _shape(layouts))
+def _least_of_each(values: np.ndarray, owner: np.ndarray, count: int) -> np.ndarray:
+    least = np.full(count, np.inf)
+    np.minimum.at(least, owner, values)
+    return least
 
-    def along(column: np.ndarray) -> Number:
-        axes = zip(place[len(place) - column.ndim :], column.shape, strict=True)
-        return column[tuple(at % length for at, length in axes)]
 
-    return Layout(*(along(column) if np.ndim(column) else np.full(np.shape(positions), column) for column in layouts))
+def _cheapest_of_each(rows: Rows) -> Rows:
+    by_cost = np.argsort(rows.floor, kind="stable")
+    return pick(rows, by_cost[np.unique(rows.owner[by_cost], return_index=True)[1]])

@@ -6,9 +6,22 @@ from typing import Any
 import numpy as np
 
 
-def pick(tree: Any, positions: np.ndarray | int) -> Any:
+def pick(tree: Any, positions: np.ndarray | slice | int) -> Any:
     """The same tuples, with every array cut down to these positions."""
-    return map_leaves(lambda leaf: leaf[positions] if np.ndim(leaf) else leaf, tree)
+    return map_leaves(lambda leaf: leaf[positions] if is_array(leaf) else leaf, tree)
+
+
+def joined(trees: list[Any]) -> Any:
+    """Tuples of the same kinds that hold only arrays, end to end."""
+    if len(trees) == 1:
+        return trees[0]
+    if not isinstance(trees[0], tuple):
+        return np.concatenate(trees)
+    return type(trees[0])(*(joined(list(branches)) for branches in zip(*trees, strict=True)))
+
+
+def is_array(leaf: Any) -> bool:
+    return isinstance(leaf, np.ndarray) and leaf.ndim > 0
 
 
 def leaves(tree: Any) -> Iterator[Any]:

@@ -9,9 +9,9 @@ from clusterbook.cluster.jobs import largest_job
 from clusterbook.cluster.layout import free_problem
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.step import describe, doubt_idle
-from clusterbook.layouts.choice import valid_layouts
-from clusterbook.layouts.options import FREE, fewest_gpus, grids, options
-from clusterbook.layouts.search import Problem
+from clusterbook.layouts.every import valid_layouts
+from clusterbook.layouts.options import Problem, options
+from clusterbook.layouts.rules import handicap
 from clusterbook.models.training.layout import Layout
 from clusterbook.models.training.memory import peak_memory
 from clusterbook.models.training.step import whole_step
@@ -36,14 +36,10 @@ def search(s: Scenario) -> pd.DataFrame:
     Of the scenario's own layout only the batch and a stated sharding are kept.
     """
     problem = free_problem(largest_job(s))
-    job, given, cluster, gpus, _ = problem
-    buildings = cluster.holding(gpus).buildings
-    tried = options(job, given, buildings)
-    most = grids(FREE._replace(batch=given.batch), tried, gpus, job.model.layers).gpus.max()
-    valid = valid_layouts(job, gpus, fewest_gpus(most, given.batch), given.batch, buildings)
+    valid, tried = valid_layouts(problem), options(problem, 1)
 
     columns = {name: valid[name].to_numpy() for name in valid}
-    recompute, sharding, _ = np.ix_(tried.recompute, tried.sharding, np.zeros(1))
+    recompute, sharding, _ = np.ix_(tried["recompute"].values, tried["sharding"].values, np.zeros(1))
     fastest, variant = [], []
     for start in range(0, len(valid), CHUNK):
         rows = {name: column[start : start + CHUNK] for name, column in columns.items()}
@@ -53,15 +49,15 @@ def search(s: Scenario) -> pd.DataFrame:
     which_recompute, which_sharding = np.divmod(np.concatenate(variant), sharding.size)
     return valid.assign(
         step=np.concatenate(fastest),
-        recompute=tried.recompute[which_recompute],
-        sharding=tried.sharding[which_sharding],
+        recompute=recompute.flat[which_recompute],
+        sharding=sharding.flat[which_sharding],
         tried=recompute.size * sharding.size,
     )
 
 
 def _steps(problem: Problem, layouts: Layout) -> np.ndarray:
     """A row for each recomputation and sharding, and a column for each layout."""
-    job, _, cluster, _, memory = problem
+    job, _, cluster, _, memory, _ = problem
     steps = whole_step(job, layouts, cluster)
     return np.where(peak_memory(job, layouts) <= memory, steps, np.inf).reshape(-1, len(layouts.data))
 
@@ -69,7 +65,8 @@ def _steps(problem: Problem, layouts: Layout) -> np.ndarray:
 @derived
 def answer(s: Scenario) -> Answer:
     table, job = search(s), largest_job(s)
-    best, tried = table.iloc[table.step.argmin()], table.tried.sum()
+    layouts = Layout(*(table[name].to_numpy() for name in Layout._fields))
+    best, tried = table.iloc[np.argmin(table.step * handicap(training_job(job), layouts))], table.tried.sum()
     problem = f"none of the {tried:,} valid layouts fits in a GPU's memory. Add GPUs, or choose a smaller model."
     s.require(best.step < np.inf, "job.gpus", problem)
     result = describe(job, training_job(job), Layout(*best[list(Layout._fields)]))

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterbook.errors import InputError
-from clusterbook.questions import find_question
+from clusterbook.questions import Asked, as_question
 from clusterbook.scenario import Scenario, schema
-from clusterbook.study.sampling import evaluate
+from clusterbook.study.sampling import evaluate_exactly
 
 REACH = 30  # the search looks this many times past each end of the input's range
 PRECISION = 1e-4
@@ -31,14 +31,15 @@ class BreakEven:
 
 
 def break_even(
-    question: str, scenario: Scenario, key: str, result: str, meets: Callable[[np.ndarray], np.ndarray]
+    question: Asked, scenario: Scenario, key: str, result: str, meets: Callable[[np.ndarray], np.ndarray]
 ) -> BreakEven | None:
     """The stretch of `key` nearest its stated value in which `meets(result)`; None if that is everywhere or nowhere."""
-    asked, whole = find_question(question), schema()[key].unit == "count"
+    asked, whole = as_question(question, scenario), schema()[key].unit == "count"
+    what_if = scenario.with_si({key: scenario[key]})  # so that what was worked back from its value stays
 
     def met(values: np.ndarray) -> np.ndarray:
         with np.errstate(all="ignore"):
-            return meets(evaluate(asked, scenario, {key: values})[result])
+            return meets(evaluate_exactly(asked, what_if, {key: values})[result])
 
     def edge(inside: float, outside: float) -> float:
         for _ in range(20):

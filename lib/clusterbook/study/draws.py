@@ -5,15 +5,17 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
-from clusterbook.questions import as_scenario, find_question
+from clusterbook.questions import Asked, as_question, as_scenario
 from clusterbook.scenario import Scenario
 from clusterbook.study.sampling import draw, evaluate, ranges_of, require_power_of_two, unit_cube
 from clusterbook.study.sweep import refuse_if_large
+from clusterbook.workbook import DEFAULT
 
 
-def draws(question: str, scenario: Scenario | str | Path = "prometheus", samples: int = 256) -> xr.Dataset:
+def draws(question: Asked, scenario: Scenario | str | Path = DEFAULT, samples: int = 256) -> xr.Dataset:
     """Every result along `draw`, with a coordinate for each input that has a range. The draws are seeded."""
-    asked, scenario = find_question(question), as_scenario(scenario)
+    scenario = as_scenario(scenario)
+    asked = as_question(question, scenario)
     require_power_of_two(samples)
     refuse_if_large(1 if asked.broadcasts else samples, samples, "samples")
     ranges = ranges_of(asked, scenario)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from clusterbook.errors import InputError
+from clusterbook.layouts.samples import PILOTS, sampling
 from clusterbook.questions import Question
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.ranges import Ranges, Samples, draw, ranges_among, unit_cube, values_at
@@ -26,14 +27,37 @@ def ranges_of(question: Question, scenario: Scenario) -> Ranges:
 
 
 def evaluate(question: Question, scenario: Scenario, samples: Samples, pool: Pool = HERE) -> Samples:
-    """Every result at every sample."""
-    size = max(map(len, samples.values()), default=1)
+    """Every result at every sample of uncertain inputs, with layouts as `layouts.samples` chooses them."""
+    if not (question.broadcasts and samples):
+        return evaluate_exactly(question, scenario, samples, pool)
+    points = {key: np.concatenate([_pilots(scenario, key), values]) for key, values in samples.items()}
+    with sampling(_size(points)):
+        answer = evaluate_exactly(question, scenario, points)
+    return {name: values[PILOTS:] for name, values in answer.items()}
+
+
+def evaluate_exactly(question: Question, scenario: Scenario, points: Samples, pool: Pool = HERE) -> Samples:
+    """Every result at every point, each with the layout that `ask` would give it."""
+    size = _size(points)
     if question.broadcasts:
-        answer = question.answer(scenario.with_si(samples))
+        answer = question.answer(scenario.with_samples(points))
         return {name: np.broadcast_to(values, size) for name, values in answer.items()}
-    points = [scenario.with_si({key: values[n].item() for key, values in samples.items()}) for n in range(size)]
-    answers = answer_all(question, points, pool)
+    cases = [scenario.with_samples({key: values[n].item() for key, values in points.items()}) for n in range(size)]
+    answers = answer_all(question, cases, pool)
     for answer in answers:
         if isinstance(answer, Exception):
             raise answer
     return {name: np.array([answer[name] for answer in answers]) for name in question.results}
+
+
+def _size(samples: Samples) -> int:
+    return max(map(len, samples.values()), default=1)
+
+
+def _pilots(scenario: Scenario, key: str) -> np.ndarray:
+    """The stated value, and then a Latin hypercube that depends on the key alone, and not on the samples beside it."""
+    value, span = scenario.entry(key).value, scenario.entry(key).range
+    if not span:
+        return np.full(PILOTS, value)
+    shares = (np.random.default_rng(list(key.encode())).permutation(PILOTS - 1) + 0.5) / (PILOTS - 1)
+    return np.append(value, draw({key: span}, shares[None])[key])

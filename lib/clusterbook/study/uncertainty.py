@@ -5,19 +5,20 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
-from clusterbook.questions import as_scenario, find_question
+from clusterbook.questions import Asked, as_question, as_scenario
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.caveats import with_caveats
 from clusterbook.study.batch import Pool
 from clusterbook.study.sampling import draw, evaluate, ranges_of, require_power_of_two, unit_cube
 from clusterbook.study.sweep import refuse_if_large
+from clusterbook.workbook import DEFAULT
 
 QUANTILES = {"low": 0.05, "median": 0.5, "high": 0.95}
 
 
 def uncertainty(
-    question: str,
-    scenario: Scenario | str | Path = "prometheus",
+    question: Asked,
+    scenario: Scenario | str | Path = DEFAULT,
     *,
     samples: int | None = None,
     workers: int | None = None,
@@ -28,7 +29,8 @@ def uncertainty(
     `sobol_total` is the share of a result's variance in which an input takes part, and `sobol_first` the share that it
     causes alone. The question is answered `samples` x (inputs + 2) times.
     """
-    asked, scenario = find_question(question), as_scenario(scenario)
+    scenario = as_scenario(scenario)
+    asked = as_question(question, scenario)
     samples = (1024 if asked.broadcasts else 32) if samples is None else samples
     require_power_of_two(samples)
     central, _ = with_caveats(asked.name, asked.answer, scenario)

@@ -10,20 +10,29 @@ job.sequence:
 
 job.batch:
   label: batch
-  help: Sequences in one step. auto follows job.tokens_per_gpu, or 4M tokens if that is more, rounded so that it divides well.
+  help: Sequences in one step. auto is what teams choose for such a model and run, raised to keep the GPUs busy, and at most 0.55 of the critical batch.
   unit: count
   min: 1
   max: 1e12
   words: [auto]
-  default: {value: auto, origin: assumed, why: grows with the job}
+  default: {value: auto, origin: assumed, why: what teams choose}
 
 job.tokens_per_gpu:
   label: batch in tokens per GPU
-  help: Tokens in one step for each GPU of the job, when job.batch is auto.
+  help: Tokens in one step for each GPU of the job, when job.batch is auto. That batch is still at least 4M tokens and at most 0.55 of the critical batch. auto is the usual batch, or 2,048 tokens a GPU if that is more.
   unit: count
   min: 1
   max: 100M
-  default: {value: 4096, range: [1024, 16384], origin: assumed, why: Llama 3 had 1024 to 2048 and NVIDIA's DeepSeek-V3 benchmark far more}
+  words: [auto]
+  default: {value: auto, origin: assumed, why: what teams choose}
+
+job.critical_batch_factor:
+  label: critical batch over the published law
+  help: The batch at which a run needs twice the tokens, as a multiple of the law that gives 118M tokens for a run of 15T. Set it if you have measured yours.
+  unit: number
+  above: 0
+  max: 1e6
+  default: {value: 1, range: [0.31, 3.2], origin: assumed, why: the law was fitted on models of at most 3.3B parameters}
 
 job.microbatch:
   label: microbatch

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from clusterbook import workbook
 from clusterbook.errors import InputError, suggest
-from clusterbook.layouts.many import same_scouts
 from clusterbook.questions import as_scenario
 from clusterbook.scenario import Scenario
 from clusterbook.study.inference.kept import read_kept
@@ -33,7 +32,7 @@ def infer(
     """The inputs' ranges, as `uncertainty` samples them, conditioned on all the observations together.
 
     `observe` holds texts such as "goodput.goodput=78%..82%", and `claims` ids from the ledger. `by` adds every figure
-    of one claimant, such as "meta". Observations that nothing can meet give a `share` of 0 and a `conflict`.
+    of one claimant. Observations that nothing can meet give a `share` of 0 and a `conflict`.
     `reuse` names a scenario that `infer --leave-out` wrote: the samples beside it are taken if they are still right.
     """
     scenario = as_scenario(scenario)
@@ -45,16 +44,15 @@ def infer(
     if not 0 < len(rows) + len(_listed(observe)) <= MOST_OBSERVATIONS:
         raise InputError(f"Give from 1 to {MOST_OBSERVATIONS} claims or observations, such as {EXAMPLE}.")
 
-    with same_scouts():
-        observations = [from_text(text, scenario) for text in _listed(observe)]
-        observations += [from_claim(claim, scenario) for claim in rows]
+    observations = [from_text(text, scenario) for text in _listed(observe)]
+    observations += [from_claim(claim, scenario) for claim in rows]
     observations = list({each.name: each for each in observations}.values())
     kept = read_kept(workbook.params().get(str(reuse), Path(reuse)).with_suffix(".nc"), observations) if reuse else None
     return Inference(scenario, observations, samples, seed, kept)
 
 
 def figures_by(claimant: str) -> list[Claim]:
-    """The claimant's testable figures about Prometheus. A threshold of ours is no figure of theirs."""
+    """The claimant's testable figures about the workbook's own cluster. A threshold of ours is no figure of theirs."""
     claims = list(ledger().values())
     if claimant not in (known := dict.fromkeys(claim.by for claim in claims)):
         raise InputError(f"by: no claim is by {claimant[:60]!r}. {suggest(claimant, known)}")

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clusterbook.layouts.many import same_scouts
 from clusterbook.scenario import Scenario, schema
 from clusterbook.scenario.units import parse
 from clusterbook.study.inference.conditioning import Conditioned
@@ -25,8 +24,7 @@ def consistent_values(
     It starts from the sample nearest the middle of the posterior. Each input then moves as far as it can towards its
     goal: the posterior's median if the evidence narrowed it, and its stated value if not.
     """
-    with same_scouts():
-        observations, usable = _at_stated_conditions(observations, found.samples)
+    observations, usable = _at_stated_conditions(observations, found.samples)
     medians = {column: float(np.quantile(values, 0.5, method="lower")) for column, values in found.samples.items()}
     goals = {column: scenario[column] for column in medians if column in schema() and column not in narrowed}
     goals |= {each.column(key): each.scenario[key] for each in observations for key in each.own}
@@ -87,13 +85,13 @@ def rounded(column: str, value: float, digits: int) -> float:
     return parse(key.format(round(value) if key.unit == "count" else value, digits=digits), key.unit)
 
 
-def all_hold(observations: Sequence[Observation], samples: Samples) -> np.ndarray:
+def all_hold(observations: Sequence[Observation], samples: Samples, exactly: bool = False) -> np.ndarray:
     holds = np.ones(max(map(len, samples.values()), default=1), bool)
     for observation in observations:
-        holds &= observation.miss(observation.predict(samples)) == 0
+        holds &= observation.miss(observation.predict(samples, exactly)) == 0
     return holds
 
 
 def _holds(observations: Sequence[Observation], values: Values) -> bool:
     samples = {column: np.array([value]) for column, value in values.items()}
-    return all(each.miss(each.predict(samples)) == 0 for each in observations)
+    return all(all_hold([each], samples, exactly=True).all() for each in observations)

@@ -33,6 +33,8 @@ def write_kept(path: Path, observations: Sequence[Observation], kept: Kept) -> N
         fingerprint=("figure", _fingerprint(observations)),
     )
     stored.attrs = {"share": kept.found.share, "effective_samples": kept.found.effective_samples}
+    if _formulas_changed(observations):
+        stored.attrs["formulas_changed"] = ", ".join(_formulas_changed(observations))
     write_whole(path, bytes(stored.to_netcdf(engine="h5netcdf")))
 
 
@@ -41,6 +43,8 @@ def read_kept(path: Path, observations: Sequence[Observation]) -> Kept | None:
     if not path.is_file():
         return None
     stored, columns = xr.load_dataset(path, engine="h5netcdf"), list(columns_of(observations))
+    if _formulas_changed(observations) or "formulas_changed" in stored.attrs:  # a few points might not show it
+        return None
     if list(stored.observation) != [each.name for each in observations] or list(stored.column) != columns:
         return None
     if not np.allclose(stored.fingerprint, _fingerprint(observations), rtol=1e-6, atol=0, equal_nan=True):
@@ -49,6 +53,10 @@ def read_kept(path: Path, observations: Sequence[Observation]) -> Kept | None:
     ranks = dict(zip(columns, points, strict=True))
     found = Conditioned(samples_at(observations, points), ranks, float(stored.share), float(stored.effective_samples))
     return Kept(found, stored.drop_dims(["column", "sample", "figure"]).to_dataframe())
+
+
+def _formulas_changed(observations: Sequence[Observation]) -> list[str]:
+    return sorted({name for each in observations for name in each.scenario.changed_formulas})
 
 
 def _fingerprint(observations: Sequence[Observation]) -> np.ndarray:

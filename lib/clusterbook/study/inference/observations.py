@@ -11,7 +11,7 @@ from clusterbook.questions import Question, find_question
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.units import QUANTITY, fmt, parse
 from clusterbook.study.ledger import SLACK, Claim
-from clusterbook.study.sampling import Ranges, Samples, draw, evaluate, ranges_of, unit_cube
+from clusterbook.study.sampling import Ranges, Samples, draw, evaluate, evaluate_exactly, ranges_of, unit_cube
 from clusterbook.study.verdicts import as_claimed
 
 FORM = re.compile(r"(?P<question>[\w-]+)\.(?P<result>\w+)\s*=(?P<low>.*?)\.\.(?P<high>.*?)(?: when (?P<given>.+))?")
@@ -56,12 +56,12 @@ class Observation:
             return False
         return all(self.scenario.text(key) == other.scenario.text(key) for key in self.scenario)
 
-    def predict(self, samples: Samples) -> np.ndarray:
+    def predict(self, samples: Samples, exactly: bool = False) -> np.ndarray:
         """The result at each sample. An input that the samples lack keeps its stated value."""
         inputs = {key: samples[self.column(key)] for key in self.ranges if self.column(key) in samples}
         size = max(map(len, samples.values()), default=1)
         with np.errstate(all="ignore"):
-            values = evaluate(self.question, self.scenario, inputs)[self.result]
+            values = (evaluate_exactly if exactly else evaluate)(self.question, self.scenario, inputs)[self.result]
         return np.broadcast_to(np.asarray(values, float), size)
 
     def miss(self, values: np.ndarray) -> np.ndarray:

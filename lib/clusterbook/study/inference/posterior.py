@@ -13,7 +13,6 @@ import xarray as xr
 from scipy import stats
 
 from clusterbook.errors import InputError
-from clusterbook.layouts.many import same_scouts
 from clusterbook.scenario import Scenario, schema
 from clusterbook.scenario.units import fmt
 from clusterbook.study.inference.choice import all_hold, consistent_values, rounded
@@ -40,9 +39,8 @@ class Inference:
         self.prior, self.observations, self.reused = scenario, list(observations), kept is not None
         self._left_out = kept.left_out if kept else None
         self._conditioner = Conditioner(kept.size if kept else samples, seed)
-        with same_scouts():  # so that a sample's layout does not depend on which others are evaluated with it
-            found = kept.found if kept else self._conditioner.condition(observations)
-            conflict = [] if found.share else self._conditioner.smallest_conflict(observations)
+        found = kept.found if kept else self._conditioner.condition(observations)
+        conflict = [] if found.share else self._conditioner.smallest_conflict(observations)
         self._found = self._conditioner.with_idle_inputs(found, observations)
         self._keys = [key for key in schema() if key in self._found.samples]
 
@@ -128,13 +126,13 @@ class Inference:
     def unmet(self) -> list[str]:
         """Observations that `scenario` misses, because they need other values of their own conditions."""
         stated = {key: np.array([self.scenario[key]], float) for key in self.values}
-        return [each.name for each in self.observations if not all_hold([without_own_inputs(each)], stated).all()]
+        shared = [without_own_inputs(each) for each in self.observations]
+        return [each.name for each in shared if not all_hold([each], stated, exactly=True).all()]
 
     def left_out(self) -> pd.DataFrame:
         """Each observation as the prior predicts it, and as all the others do. It takes one inference for each."""
         if self._left_out is None:
-            with same_scouts():
-                self._left_out = leave_each_out(self.observations, self._conditioner)
+            self._left_out = leave_each_out(self.observations, self._conditioner)
         return self._left_out
 
     def keep(self, path: str | Path) -> None:
@@ -143,7 +141,6 @@ class Inference:
             raise InputError(f"There are no samples to keep. {self.summary}")
         write_kept(Path(path), self.observations, Kept(self._found, self.left_out()))
 
-    @same_scouts()
     def predict(self, result: str) -> xr.DataArray:
         """Samples of a result, such as "cluster.site_power", from the prior and from the posterior.
 

@@ -1,0 +1,81 @@
+"""Layouts for samples of uncertain inputs, which are too many for a search each.
+
+A team picks its layout before it learns how fast things are. So a job of a fixed shape, in one building, keeps the
+layout of the stated inputs wherever that fits. Any other sample has a short search, among the values that some
+pilots chose.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+import numpy as np
+
+from clusterbook.layouts.floors import MEMORY_MODELS, TIME_MODELS, are_ours
+from clusterbook.layouts.many import best_layouts, distinct, flattened, is_stated, packed, searched, shaped, unpacked
+from clusterbook.layouts.options import Problem
+from clusterbook.layouts.search import Search
+from clusterbook.layouts.trees import is_array, leaves, pick
+from clusterbook.models.training.layout import Layout
+from clusterbook.models.training.memory import peak_memory
+from clusterbook.record import remembered
+
+PILOTS = 33  # the stated inputs, and then fixed draws from their ranges
+TOGETHER = 1024  # samples in one short search
+
+_length: ContextVar[int | None] = ContextVar("length", default=None)
+
+
+@contextmanager
+def sampling(length: int | None) -> Iterator[None]:
+    """Within this, an array of problems of this length is `PILOTS` pilots and then samples."""
+    token = _length.set(length)
+    try:
+        yield
+    finally:
+        _length.reset(token)
+
+
+def layouts_for(problem: Problem) -> Layout:
+    """`best_layouts`, unless the problems are samples."""
+    if _length.get() is None or is_stated(problem.given):
+        return best_layouts(problem)
+    problems, shape = flattened(problem)
+    if shape != (_length.get(),):
+        return best_layouts(problem)
+    return shaped(_of_samples(packed(problems), *shape), shape)
+
+
+@remembered(8)
+def _of_samples(key: Problem, count: int) -> np.ndarray:
+    problems = unpacked(key)
+    if not _has_fixed_shape(problems):
+        return _from_pilots(problems, np.arange(count))
+    held = searched(pick(problems, slice(1)))
+    overflows = np.broadcast_to(peak_memory(problems.job, Layout(*held)) > problems.memory, count)
+    layouts = np.repeat(held, count, axis=1)
+    if overflows.any():
+        layouts[:, overflows] = _from_pilots(problems, np.flatnonzero(overflows))
+    return layouts
+
+
+def _has_fixed_shape(problems: Problem) -> bool:
+    job, given, cluster, gpus, *_ = problems
+    shape = (job.model, job.sequence, given, gpus, cluster.domain_gpus)
+    return not any(is_array(leaf) for leaf in leaves(shape)) and bool(np.all(gpus <= cluster.building_gpus))
+
+
+def _from_pilots(problems: Problem, positions: np.ndarray) -> np.ndarray:
+    """A sample that none of the pilots' values suit has a whole search."""
+    pilots = Layout(*searched(pick(problems, slice(PILOTS))))
+    problems = pick(problems, positions)
+    first, which = distinct(problems)
+    size = TOGETHER if are_ours(TIME_MODELS + MEMORY_MODELS) else TOGETHER // 32
+    found = []
+    for start in range(0, len(first), size):
+        group = first[start : start + size]
+        layouts = Search(pick(problems, group), len(group), like=pilots).best()
+        if len(unsuited := np.flatnonzero(np.isnan(layouts[0]))):
+            layouts[:, unsuited] = searched(pick(problems, group[unsuited]))
+        found.append(layouts)
+    return np.hstack(found)[:, which]
