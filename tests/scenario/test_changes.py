@@ -62,6 +62,13 @@ def test_a_list_that_cannot_be_followed_is_refused():
         load("0.yaml")
 
 
+def test_a_deadline_may_be_written_as_a_date():
+    dated = {"job.deadline": "2031-06-30"}
+    for values in (dated, plain_values(dated)):
+        s = load("textbook", values)
+        assert (s["job.due_date"], s.text("job.deadline")) == ("2031-06-30", "never")
+
+
 def test_a_change_that_an_answer_does_not_read_is_named():
     with pytest.warns(AnswerWarning, match=r"spares does not read job.precision here \(from fp8\)"):
         ask("spares", load(["h100-cluster", "fp8"]))
@@ -86,6 +93,7 @@ def test_a_shipped_change_gives_its_reasons_and_is_read_whole(name, recwarn):
         ("hot spares", "fast-restart"),
         ("auto resume", "automatic-recovery"),
         ("torchft", "paft"),
+        ("multi-datacenter", "diloco"),
         ("Float8", "fp8"),
     ],
 )

@@ -1,4 +1,4 @@
-"""`list`, `show`, `new` and `lab`: finding your way around the workbook."""
+"""`list`, `show` and `lab`: finding your way around the workbook."""
 
 import os
 import re
@@ -54,9 +54,9 @@ def list_(
 
 
 def _list_everything() -> None:
-    from clusterbook.publish.notebooks import report_notebooks
+    from clusterbook.publish.notebooks import known_reports
 
-    print_table(["report", ""], [(name, notebook.title) for name, notebook in report_notebooks().items()])
+    print_table(["report", ""], [(name, notebook.title) for name, notebook in known_reports().items()])
     _print_listing(list_questions())
     print_table(["scenario", ""], shipped().items())
     _list_changes()
@@ -89,12 +89,6 @@ def show(scenario: ScenarioName = DEFAULT, with_: With = None, set_: Set = None,
         return
     rows = [(key, entry.text, entry.range_text, entry.origin, entry.reason) for key, entry in resolved.entries.items()]
     print_table(["key", "value", "range", "origin", "why"], rows)
-
-
-def new(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
-    """Copy the notebooks and params to a folder, to edit. Commands that are run there use that copy."""
-    workbook.copy_to(folder)
-    print(f"Copied the notebooks and params to {folder}. There, run `clusterbook lab` or `clusterbook build`.")
 
 
 def lab(context: typer.Context) -> None:

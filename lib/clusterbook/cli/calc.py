@@ -70,7 +70,7 @@ def calc(
         scenarios: list[Any] = [base]
     else:
         with printed_warnings():
-            table = read_cases(cases, scenario, changes(set_)) if cases else []
+            table = read_cases(cases, scenario, changes(set_), with_=with_) if cases else []
         scenarios = [case.scenario for case in table] or [base]
         pool = Pool(workers, scheduler, lambda done, total: warn(f"{done} of {total} done"))
         dataset, errors = sweep_each(asked, scenarios, axes, pool, "--over")

@@ -1,6 +1,7 @@
 """A scenario is layers of values: the defaults, each file that it extends, and the user's changes on top."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -137,6 +138,8 @@ def parse_layer(values: Any, folder: Path, place: str) -> Entries:
         key = find_key(name, where)
         if name in layer:
             raise InputError(f"{where}: {name} is given twice (also at {layer[name].place}). Keep one.")
+        if name == "job.deadline" and re.fullmatch(r"\d{4}-\d\d-\d\d", str(written).strip()):  # a date has its own key
+            layer["job.due_date"], written = schema()["job.due_date"].entry(written, where), "never"
         entry = key.entry(as_list_if_a_file(written, folder) if key.unit == "path" and key.many else written, where)
         if key.unit == "path" and key.many:
             entry = replace(entry, value=tuple(str((folder / name).absolute()) for name in entry.value))

@@ -9,7 +9,7 @@ from typing import Any
 from clusterbook import workbook
 from clusterbook.errors import InputError
 from clusterbook.files import read_text
-from clusterbook.scenario.layers import Extends, Layer, defaults, is_path, lay_over, named_files, read_layers
+from clusterbook.scenario.layers import Extends, Layer, defaults, is_path, named_files, read_layers
 from clusterbook.scenario.scenario import Scenario
 from clusterbook.workbook import DEFAULT
 
@@ -32,14 +32,14 @@ def with_changes(scenario: Scenario, changes: Extends, place: str = "changes") -
 
 
 def _with_layers(scenario: Scenario, layers: list[Layer]) -> Scenario:
-    entries, stated, titles = scenario.entries, scenario.stated, [scenario.name]
+    stated, titles = scenario.stated, [scenario.name]
     for layer in layers:
-        entries = lay_over(entries, layer.entries)
+        scenario = scenario.with_layer(layer.entries)
         if name := layer.named_as:
             titles.append(Path(name).stem if is_path(name) else name)
         if name and not _is_shipped_scenario(name):
             stated = stated | dict.fromkeys(layer.entries, name)
-    return replace(scenario, name=" + ".join(filter(None, titles)), entries=entries, stated=stated)
+    return replace(scenario, name=" + ".join(filter(None, titles)), stated=stated)
 
 
 def _is_shipped_scenario(name: str) -> bool:

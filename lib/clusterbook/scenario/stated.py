@@ -15,7 +15,8 @@ DEFAULTS_ALONE = "h100-cluster"  # the shipped scenario that changes none of the
 def plain_values(values: Mapping[str, Any] | None, place: str = "values") -> dict[str, Any]:
     """Checked values by whole key, each as text, or as a mapping if it has a range, an origin or notes."""
     entries = parse_layer(values, Path(), place)
-    return {key: _plain(key, written, entries[key]) for key, written, _ in flatten(values or {}, "", place)}
+    as_written = {key: written for key, written, _ in flatten(values or {}, "", place)}
+    return {key: _plain(key, as_written.get(key), entry) for key, entry in entries.items()}
 
 
 def _plain(key: str, written: Any, entry: Entry) -> Any:
