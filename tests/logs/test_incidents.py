@@ -139,7 +139,7 @@ def xid(number=79, gpu="3a"):
 
 def storm(line):
     """Three lines for each fault, six seconds apart, with the Xids that one error sets off."""
-    return lambda n: "\n".join(line(n, k / 600, number) for k, number in enumerate((48, 63, 154)))
+    return lambda n: "\n".join(line(n, k / 600, number) for k, number in enumerate((48, 95, 154)))
 
 
 MOMENTS = {

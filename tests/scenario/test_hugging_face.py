@@ -90,3 +90,28 @@ def test_a_path_is_relative_to_the_scenario_file_and_a_stated_key_wins(tmp_path)
     (tmp_path / "mine.yaml").write_text("extends: h100-cluster\nvalues: {model.name: config.json, model.layers: 16}")
     scenario = load(tmp_path / "mine.yaml")
     assert (scenario["model.layers"], scenario["model.hidden"]) == (16, 4096)
+
+
+def test_an_absent_field_takes_the_default_of_its_family_or_is_refused(tmp_path):
+    bare = {name: value for name, value in LLAMA.items() if name != "num_key_value_heads"} | {"vocab_size": 32000}
+    mixtral = scenario_for(written(tmp_path, bare | {"model_type": "mixtral"}))
+    assert ask("step", mixtral).parameters.item() == pytest.approx(46.7e9, rel=0.002)
+    assert scenario_for(written(tmp_path, bare | {"model_type": "mistral"}))["model.window"] == 4096
+    unlimited = scenario_for(written(tmp_path, bare | {"model_type": "mistral", "sliding_window": None}))
+    assert unlimited.text("model.window") == "unlimited"
+    with pytest.raises(InputError, match="num_local_experts is missing"):
+        scenario_for(written(tmp_path, bare | {"model_type": "deepseek"}))
+
+
+def test_chunks_do_not_slide(tmp_path):
+    s = scenario_for(written(tmp_path, LLAMA | {"model_type": "llama4_text", "attention_chunk_size": 8192}))
+    assert (s["model.chunked"], s["model.window"], s["model.window_share"]) == (True, 8192, 0.75)
+
+
+def test_sparse_attention_adds_its_indexer_and_limits_its_keys(tmp_path):
+    latent = LLAMA | {"qk_nope_head_dim": 128, "qk_rope_head_dim": 64, "v_head_dim": 128}
+    dense = scenario_for(written(tmp_path, latent | {"model_type": "deepseek_v3"}))
+    sparse = {"model_type": "deepseek_v32", "index_n_heads": 64, "index_head_dim": 128}
+    s = scenario_for(written(tmp_path, latent | sparse))
+    assert s["model.attention_weights"] - dense["model.attention_weights"] == 1536 * 64 * 128 + 4096 * (128 + 64)
+    assert s["model.window"] == 2048

@@ -9,7 +9,7 @@ import pandas as pd
 
 from clusterbook.errors import InputError
 from clusterbook.logs import hostlists
-from clusterbook.logs.forms.kernel import JOURNAL, KERNEL_LOG, NO_YEAR
+from clusterbook.logs.forms.kernel import JOURNAL, KERNEL_LOG, NO_YEAR, NOT_FATAL
 from clusterbook.logs.forms.kubernetes import KUBECTL_TABLE, KUBERNETES_EVENTS
 from clusterbook.logs.forms.slurm import SINFO
 from clusterbook.scenario import fmt
@@ -60,6 +60,8 @@ SAYS_PLANNED = re.compile(r"(?i)(\b|_)(planned|scheduled|maint(enance)?|reboot (
 SAYS_UNPLANNED = re.compile(
     r"(?i)(un|not |non)-?(planned|scheduled)|emergency|corrective|fail|fault|error|timed out|xid"
 )
+# NVIDIA's Xid catalogue says to ignore these, and its device plugin 109.
+HARMLESS_XIDS = {14, 37, 38, 44, 63, 66, 67, 92, 93, 106, 107, 108, 109, 121, 137, 141, 152, 153, 157, 160, 161}
 APPLICATION_XIDS = ("13", "31", "43", "45", "68")  # those for which NVIDIA's device plugin leaves a GPU in service
 LONGEST_DURATION = 120 * DAY  # of the median repair; a longer one is an age
 
@@ -94,7 +96,7 @@ def read_rows(path: Path, reading: Reading, notes: Notes) -> FaultRows:
         table.cells["end"] = np.nan
         _mark_recoveries(table, snapshot, reading)
     table.cells["planned"] = False if reading.keep_planned else _planned(table)
-    _name_kinds(table)
+    _name_kinds(table, reading)
     _expand_host_lists(table)
     _tell_clusters_apart(table)
     rows = table.cells[["node", "part", "cause", "kind", "start", "end", "ends", "planned"]]
@@ -198,10 +200,11 @@ def _planned(table: Table) -> np.ndarray:
     return flagged | each(table.cells["event"], planned_state) | each(table.cells["cause"], says_planned)
 
 
-def _name_kinds(table: Table) -> None:
+def _name_kinds(table: Table, reading: Reading) -> None:
     """Rows with different causes are different faults, except where one fault is known to take several.
 
-    One GPU fault sets off several Xids, and Slurm writes a row for each state and reason of one outage.
+    One GPU fault sets off several Xids, and Slurm writes a row for each state and reason of one outage. Xids that
+    stop no job are left out.
     """
     causes = table.cells["cause"]
     xid_column = table.headings.get("cause", "").lower().startswith("xid")
@@ -214,16 +217,17 @@ def _name_kinds(table: Table) -> None:
         return found[1] if found else ""
 
     def kind(cause: str) -> str:
-        address = re.search(r"PCI:[\w:.]+", cause)
-        return (
-            f"xid {address[0] if address else ''}"
-            if xid_column or xid(cause)
-            else ""
-            if slurm_states
-            else cause.lower()
-        )
+        if xid_column or xid(cause):
+            address = re.search(r"PCI:[\w:.]+", cause)
+            return f"xid {address[0] if address else ''}"
+        return "" if slurm_states else cause.lower()
+
+    def harmless(cause: str) -> bool:
+        return bool(xid(cause)) and (int(xid(cause)[:9]) in HARMLESS_XIDS or bool(NOT_FATAL.search(cause)))
 
     table.cells["kind"] = recode(causes, kind)
+    if not reading.keep_odd:
+        table.skip(each(causes, harmless), "an Xid that NVIDIA says to ignore; --keep-odd counts it")
     if count := each(causes, lambda cause: xid(cause) in APPLICATION_XIDS).sum():
         by_number = xid_column or "xid" in table.names
         fix = f"--where 'xid!={';'.join(APPLICATION_XIDS)}'" if by_number else "--where"

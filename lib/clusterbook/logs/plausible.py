@@ -10,7 +10,7 @@ from clusterbook.scenario.units import parse
 # Each range is far wider than anything published, so a value outside it points to a misread log.
 PLAUSIBLE = {
     "failures.mtbf": ("100 GPU-hours", "20,000,000 GPU-hours", "--nodes, --span and the unit of the times"),
-    "failures.mtbi": ("100 GPU-hours", "20,000,000 GPU-hours", "--states and the GPU counts"),
+    "failures.mtbi": ("100 GPU-hours", "20,000,000 GPU-hours", "the GPU counts, and which stops count as faults"),
     "failures.repair": ("10 s", "120 d", "the ends or durations; --column end= or duration= unsets them"),
     "recovery.restart": ("1 s", "2 d", "whether the jobs waited in the queue"),
     "collective.nvlink_efficiency": ("5%", "100%", "hardware.platform and the links' health"),

@@ -66,7 +66,7 @@ def _idle(draw: pd.Series) -> np.ndarray:
     else:
         usual_samples, usual_level = dips["samples"].median(), dips["level"].median()
         longest, deepest = dips["samples"].quantile(0.9), dips["floor"].quantile(0.1)
-    outer = at_end & ((lows["samples"] > 2 * longest) | (lows["level"] < deepest - 0.1 * high))
+    outer = at_end & ((lows["samples"] > 2 * longest) | (lows["level"] < deepest - 0.02 * high))
     long = lows["samples"] > max(10 * usual_samples, SHORTEST_IDLE / np.median(np.diff(draw.index)))
     inner = long & (lows["level"] < usual_level - 0.1 * high)
     idle = np.isin(stretch, lows.index[(outer | inner) & (lows["level"] < 0.8 * high)])

@@ -20,7 +20,8 @@ from clusterbook.tables.times import add_times, is_blank
 DAY = 86_400.0
 INSTANT = "powerdrawinstant dcgmfidev(powerusageinstant|boardpowerraw(watts)?)"
 ROLES = {
-    "time": "timestamp (date|sample|unix|epoch|elapsed)?time ts?|date|epoch|elapsed|seconds",
+    "time": "timestamp (date|sample|unix|epoch|elapsed)?time ts?|date|epoch|elapsed|seconds "
+    "walltime relativetime\\w* runtime",
     "watts": f"{INSTANT} powerdraw powerdrawaverage watts? "
     "(gpu|node|total)?(power|pwr)(usage|draw|consumption)?(watts)? "
     "dcgmfidev(powerusage|boardpower(watts)?) k?w value",
@@ -232,12 +233,12 @@ def _separate_merged_devices(table: Table) -> None:
     fix = "Give a file for each host, or a column of hosts; if it has an unusual name, add --column node=NAME."
     cells = table.cells
     nameless = "node" not in table.headings and _are_local_names(cells["device"])
-    if _clashes(cells) > 0.3 or (nameless and _take_turns(cells)):
+    if _clashes(cells) > 0.3 or (nameless and (_take_turns(cells) or _start_over(cells))):
         telling = _telling_columns(table) if _clashes(cells) > 0.3 else []
         if not telling:
             raise InputError(
-                f"{table.path}: several series of readings go by one device's name, as if hosts were mixed. {fix} "
-                "If the times were rounded instead, save them in full."
+                f"{table.path}: several series of readings go by one device's name, as if the files of several hosts "
+                f"were joined. {fix} If the times were rounded instead, save them in full."
             )
         for label in telling:
             cells["device"] += " " + cells[label]
@@ -260,6 +261,13 @@ def _take_turns(cells: pd.DataFrame) -> bool:
         if high - low < (long - short) / 4:
             return True
     return False
+
+
+def _start_over(cells: pd.DataFrame) -> bool:
+    """Whether one device's readings go through the same time again and again, as in files joined end to end."""
+    times = cells[cells["device"].isin(cells["device"][:1])].drop_duplicates(["time", "watts"])["time"]
+    passes = times.groupby((times.diff() < 0).cumsum())
+    return 1 < len(passes) < len(times) / 10 and (passes.max() - passes.min()).sum() > 1.3 * np.ptp(times)
 
 
 def _are_local_names(devices: pd.Series) -> bool:

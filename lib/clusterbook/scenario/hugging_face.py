@@ -6,11 +6,11 @@ from typing import Any
 
 import yaml
 
-from clusterbook.errors import InputError
+from clusterbook.errors import InputError, suggest
 from clusterbook.files import MEGABYTE, read_text
 
 ARCHITECTURES = Path(__file__).with_name("architectures.yaml")
-LAYER_TYPES = {"full_attention", "sliding_attention", "chunked_attention"}
+LAYER_TYPES = {"full_attention", "sliding_attention", "chunked_attention", "deepseek_sparse_attention"}
 OTHER_NAMES = {  # what other architectures call a field
     "num_hidden_layers": ("n_layer", "n_layers", "num_layers"),
     "hidden_size": ("n_embd", "n_embed", "d_model"),
@@ -19,7 +19,6 @@ OTHER_NAMES = {  # what other architectures call a field
     "intermediate_size": ("n_inner", "ffn_dim", "ffn_hidden_size"),
     "head_dim": ("kv_channels",),
     "max_position_embeddings": ("n_positions",),
-    "sliding_window": ("attention_chunk_size",),
     "num_local_experts": ("num_experts", "n_routed_experts", "moe_num_experts"),
     "num_experts_per_tok": ("experts_per_token", "moe_k"),
     "n_shared_experts": ("num_shared_experts", "moe_num_shared_experts"),
@@ -33,15 +32,15 @@ class Config:
     """The fields of a config, or of one nested in it, under the names that a Llama file uses."""
 
     def __init__(self, path: Path, stated: Values, usual: Values) -> None:
-        stated = {name: value for name, value in stated.items() if value is not None}
         renamed = {name: stated[other] for name, others in OTHER_NAMES.items() for other in others if other in stated}
+        given = {name: value for name, value in stated.items() if value is not None or name not in renamed}
         self.path = path
-        self.fields = usual | renamed | stated
+        self.fields = {name: value for name, value in (usual | renamed | given).items() if value is not None}
 
     def count(self, name: str, otherwise: int | None = None) -> int:
         """A field that holds a whole number. It must be there, unless `otherwise` stands in for it."""
         value = self.fields.get(name, otherwise)
-        if value is None:
+        if value in (None, "required"):
             raise InputError(f"{self.path}: {name} is missing. Add it, as the model's own config gives it.")
         if type(value) is not int or value < 0:
             raise InputError(f"{self.path}: {name} is {str(value)[:60]!r}. It must be one whole number.")
@@ -66,10 +65,10 @@ def model_name(path: Path) -> str:
     return path.parent.name if path.stem == "config" else path.stem
 
 
-def model_values(path: Path) -> Values:
-    """Every key of the model's shape, written as in a scenario file."""
+def model_values(path: Path, family: str = "auto") -> Values:
+    """Every key of the model's shape, written as in a scenario file. A `family` stands in for its model_type."""
     whole = _read(path)
-    text = _language_model(path, whole)
+    text = _language_model(path, whole, family)
     hidden = text.size("hidden_size")
     positions = text.size("max_position_embeddings") * hidden if text.flag("learnt_positions") else 0
     values = {
@@ -97,17 +96,20 @@ def _read(path: Path) -> Values:
     return content
 
 
-def _language_model(path: Path, whole: Values) -> Config:
+def _language_model(path: Path, whole: Values, family: str) -> Config:
     """The config of the text model, which a multimodal file nests. An architecture that we do not know is refused."""
     nested = [whole[name] for name in ("text_config", "llm_config") if isinstance(whole.get(name), dict)]
     stated = nested[0] if nested else whole
-    kind = str(stated.get("model_type", whole["model_type"]))
+    kind = str(stated.get("model_type", whole["model_type"])) if family == "auto" else family
     known = yaml.safe_load(read_text(ARCHITECTURES))
     fix = "If a plain transformer is close enough, state model.layers, model.hidden and the other model keys yourself."
+    if kind not in known and family != "auto":
+        raise InputError(f"model.family: {family[:100]!r} is not a family that we model. {suggest(family, known)}")
     if kind not in known:
+        alike = "If it is built like one that we do, name that beside it, as in model.family: llama."
         classes = whole.get("architectures")
         named = f"{kind} ({classes[0]})" if isinstance(classes, list) and classes else kind
-        raise InputError(f"{path}: the architecture {named[:100]} is not one that we model. {fix}")
+        raise InputError(f"{path}: the architecture {named[:100]} is not one that we model. {alike} {fix}")
 
     tied_above = {"tie_word_embeddings": whole["tie_word_embeddings"]} if "tie_word_embeddings" in whole else {}
     config = Config(path, stated, known[kind] | tied_above)
@@ -140,17 +142,23 @@ def _latent_attention(config: Config, hidden: int, heads: int) -> Values:
     queries = query_latent * (hidden + query_width) if query_latent else hidden * query_width
     keys_and_values = hidden * (latent + rotary) + latent * heads * (plain + value)
     output = heads * value * hidden
+    indexer = 0
+    if config.flag("index_topk"):  # it picks the keys that each query attends to (DeepSeek-V3.2)
+        index_heads, index_size = config.size("index_n_heads"), config.size("index_head_dim")
+        indexer = query_latent * index_heads * index_size + hidden * (index_size + index_heads)
     return {
         "model.heads": heads,
         "model.kv_heads": heads,
         "model.head_size": (plain + rotary + value) // 2,
-        "model.attention_weights": queries + keys_and_values + output,
+        "model.attention_weights": queries + keys_and_values + output + indexer,
     }
 
 
 def _window(config: Config) -> Values:
-    if not config.flag("sliding_window") or not config.flag("use_sliding_window", True):
-        return {"model.window": "unlimited", "model.window_share": 1}
+    """Sparse attention reads as many keys as a sliding window of its size does."""
+    kind = next((name for name in ("attention_chunk_size", "index_topk", "sliding_window") if config.flag(name)), None)
+    if not kind or not config.flag("use_sliding_window", True):
+        return {"model.window": "unlimited", "model.window_share": 1, "model.chunked": False}
     layers = config.size("num_hidden_layers")
     if config.items("layer_types"):
         full = config.items("layer_types").count("full_attention")
@@ -158,15 +166,19 @@ def _window(config: Config) -> Values:
         full = layers // config.size("full_every")
     else:
         full = config.count("max_window_layers", 0)  # Qwen's count of first layers that have no window
-    return {"model.window": config.size("sliding_window"), "model.window_share": max(1 - full / layers, 0)}
+    return {
+        "model.window": config.size(kind),
+        "model.window_share": max(1 - full / layers, 0),
+        "model.chunked": kind == "attention_chunk_size",
+    }
 
 
 def _feed_forward(config: Config) -> Values:
-    usual_width = None if config.flag("gated", True) else 4 * config.size("hidden_size")
+    usual_width = None if config.flag("gated", True) else config.size("expansion_ratio", 4) * config.size("hidden_size")
     width = config.size("intermediate_size", usual_width)
     experts = config.count("num_local_experts", 0)
     if experts == 0:
-        return {"model.ffn": width, "model.experts": 0}
+        return {"model.ffn": width, "model.experts": 0, "model.expert_nodes": "unlimited"}
 
     expert_width = config.size("moe_intermediate_size", width)
     shared_width = config.count("shared_expert_intermediate_size", config.count("n_shared_experts", 0) * expert_width)
@@ -176,6 +188,7 @@ def _feed_forward(config: Config) -> Values:
         "model.active_experts": config.size("num_experts_per_tok"),
         "model.shared_experts": round(shared_width / expert_width),
         "model.expert_ffn": expert_width,
+        "model.expert_nodes": config.size("topk_group") if config.count("n_group", 1) > 1 else "unlimited",
         "model.dense_layers": _dense_layers(config),
     }
 

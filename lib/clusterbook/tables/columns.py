@@ -86,7 +86,7 @@ def read_table(path: Path, wanted: Wanted, reading: Reading, notes: Notes) -> Ta
 
 
 def no_column(path: Path, role: str, names: list[str], reading: Reading) -> InputError:
-    seen = f" Its headings seem to be {_listed(names)}." if len(names) > 1 else ""
+    seen = f" Its headings seem to be {listed(names)}." if len(names) > 1 else ""
     fix = f"The file needs a header row; if the column has an unusual name, add --column {role}=NAME."
     return InputError(f"{path}: found no column for {reading.columns.get(role) or role!r}.{seen} {fix}")
 
@@ -141,16 +141,16 @@ def _pick_rows(table: Table, reading: Reading) -> None:
         matches = each(table.cells[label], re.compile("|".join(patterns), re.IGNORECASE).fullmatch)
         dropped = matches if column.endswith("!") else ~matches
         if len(dropped) and dropped.all():
-            held = _listed(table.cells[label].unique().tolist())
+            held = listed(table.cells[label].unique().tolist())
             raise InputError(f"--where {column}={values} leaves no row of {table.path}. That column holds {held}.")
         table.skip(dropped, f"left out by --where {column}={values}")
 
 
 def say_columns(table: Table, used: Mapping[str, str]) -> None:
     """Tell which heading each label stands for, and which were passed over, in place of what was told before."""
-    said = _listed([f"{label} = {heading}" for label, heading in used.items()], 80)
+    said = listed([f"{label} = {heading}" for label, heading in used.items()], 80)
     if unused := [name for name in table.names if name and name not in used.values()]:
-        said += f"; passed over: {_listed(unused)}"
+        said += f"; passed over: {listed(unused, most=10 * MOST_LISTED)}"
     opening = f"{table.path.name}: {next(iter(used))} = "
     table.notes.understood[:] = [line for line in table.notes.understood if not line.startswith(opening)]
     table.notes.understood.append(f"{table.path.name}: {said}")
@@ -180,6 +180,6 @@ def _join_columns(table: Table, wanted: Wanted) -> None:
                 table.cells[role] = table.cells[role] + " " + table.cells[label]
 
 
-def _listed(names: list[str], width: int = 40) -> str:
-    shown = ", ".join(name[:width] for name in names[:MOST_LISTED])
-    return f"{shown} and {len(names) - MOST_LISTED:,} more" if len(names) > MOST_LISTED else shown
+def listed(names: list[str], width: int = 60, most: int = MOST_LISTED) -> str:
+    shown = ", ".join(name[:width] for name in names[:most])
+    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown

@@ -21,6 +21,7 @@ ZONES = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST"
 ZONES |= {"BST": 1, "EET": 2, "EEST": 3, "JST": 9, "KST": 9, "SGT": 8, "AEST": 10, "AEDT": 11, "UTC": 0, "GMT": 0}
 TICKS_A_SECOND = {"s": 1.0, "ms": 1e3, "us": 1e6, "ns": 1e9}
 YEAR_2001, YEAR_2096 = 1e9, 4e9  # a number between these, in some unit, is taken for a Unix time
+IN_SECONDS = re.compile("runtime|relativetime|seconds")  # as W&B and the Hugging Face Trainer define these headings
 CLOCK = re.compile(
     r"(?ai)^(?P<before>.*?)(?<![\d:+])[T_]?(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
     r"\s*(?P<half>[ap]m)?(?P<after>.*)$"
@@ -83,6 +84,7 @@ def _bare_seconds(table: Table, role: str, reading: Reading) -> np.ndarray:
     typical = pd.Series(values).median()
     epoch = next((name for name, ticks in TICKS_A_SECOND.items() if YEAR_2001 <= typical / ticks < YEAR_2096), None)
     unit = split_unit(heading)[1].lower().removesuffix("utc") or reading.time_unit or epoch
+    unit = unit or ("s" if IN_SECONDS.search(split_unit(heading)[0]) else None)
     if unit is None:
         raise InputError(f"{table.path}: {heading} holds bare numbers. Add --time-unit ms, s, min, h or d.")
     since = " since 1970" if unit == epoch else ""

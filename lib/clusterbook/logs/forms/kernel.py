@@ -1,4 +1,4 @@
-"""Kernel logs, of which the NVIDIA driver's Xid lines are kept: syslog, journalctl and dmesg."""
+"""Kernel logs, of which the NVIDIA driver's faults are kept: syslog, journalctl and dmesg."""
 
 import re
 from collections.abc import Iterator
@@ -23,6 +23,10 @@ STAMP = re.compile(
     r" +(?:(?P<host>[\w.-]+) (?:kernel\b|[\w./-]+(?:\[\d+\])?:))?"
 )
 XID = re.compile(r"(?P<kind>\bS?Xid) \((?:PCI:)?(?P<device>[^)]*)\): (?P<number>\d+)")
+OFF_THE_BUS = re.compile(
+    r"NVRM: (?:GPU (?:at )?(?:PCI:)?(?P<device>\w+:\w+:\w+))?.*fallen off the bus"
+)  # Xid 79 in words
+NOT_FATAL = re.compile(r"(?i)non-?fatal")  # as NVLink and NVSwitch errors say of themselves
 
 
 def _is_kernel_log(start: str) -> bool:
@@ -41,10 +45,9 @@ def _rows(path: Path, blocks: Iterator[str], notes: Notes) -> Rows:
         notes.warnings.append(
             f"{path.name}: times count from a boot, so hosts and boots cannot be lined up. Export with dmesg -T."
         )
-    others = 0
+    others, not_fatal = 0, set[str]()
     for number, line in enumerate(lines_of(chain([start], blocks)), 1):
-        xid = XID.search(line) if "Xid" in line else None
-        if not xid:
+        if not (fault := _fault(line, not_fatal)):
             others += bool(line.strip())
             yield []
             continue
@@ -55,7 +58,7 @@ def _rows(path: Path, blocks: Iterator[str], notes: Notes) -> Rows:
         host = stamp["host"] or stamp["prefix"]
         if not host:
             notes.understood.append(f"{path.name} as the log of one node, since its lines name no host")
-        yield [host or str(path), _time(stamp), *_fault(xid)]
+        yield [host or str(path), _time(stamp), *fault]
     notes.skip(f"not an Xid line ({path.name})", others)
 
 
@@ -65,16 +68,24 @@ def _time(stamp: re.Match[str]) -> str:
     return (stamp["iso"] or stamp["dated"] or stamp["uptime"]).replace(",", ".")
 
 
-def _fault(xid: re.Match[str]) -> list[str]:
-    return [xid["device"], xid["number"], f"{xid['kind']} {xid['number']}"]
+def _fault(line: str, not_fatal: set[str]) -> list[str]:
+    """The GPU, Xid and cause, if the line has them. An NVSwitch calls an error non-fatal on its first line only."""
+    if "Xid" in line and (xid := XID.search(line)):
+        cause = f"{xid['kind']} {xid['number']}"
+        if NOT_FATAL.search(line) and xid["kind"] == "SXid":
+            not_fatal.add(cause)
+        return [xid["device"], xid["number"], cause + " non-fatal" * bool(cause in not_fatal or NOT_FATAL.search(line))]
+    lost = OFF_THE_BUS.search(line[:2000]) if "off the bus" in line else None
+    return [lost["device"] or "", "79", "Xid 79"] if lost else []
 
 
 def _journal_rows(path: Path, blocks: Iterator[str], notes: Notes) -> Rows:
     yield ["node", "time (us)", "gpu", "xid", "cause"]
+    not_fatal: set[str] = set()
     for entry in json_records(path, blocks, notes):
-        xid = XID.search(str(entry.get("MESSAGE")))
-        notes.skip(f"not an Xid line ({path.name})", not xid)
-        yield [entry.get("_HOSTNAME", path), entry.get("__REALTIME_TIMESTAMP"), *_fault(xid)] if xid else []
+        fault = _fault(str(entry.get("MESSAGE")), not_fatal)
+        notes.skip(f"not an Xid line ({path.name})", not fault)
+        yield [entry.get("_HOSTNAME", path), entry.get("__REALTIME_TIMESTAMP"), *fault] if fault else []
 
 
 KERNEL_LOG = Form("a kernel log", _is_kernel_log, _rows)

@@ -16,7 +16,7 @@ DMON_HEADER = re.compile(
 )
 DMON_NAMES = {"Entity": "gpu", "pwr": "pwr [W]", "POWER": "power [W]", "POWINST": "power.draw.instant [W]"}
 IS_POWER = re.compile(
-    r"(?i)(?!.*(limit|cap\b|_cap|max|min\b|violation|throttl|state|profile|energy)).*(power|pwr|watt)"
+    r"(?i)(?!.*(limit|cap\b|_cap|max|min\b|violation|throttl|state|profile|energy|percent|\.process\.)).*(power|pwr|watt)"
 )
 
 
@@ -27,7 +27,8 @@ def _dmon_rows(path: Path, blocks: Iterator[str], notes: Notes) -> Rows:
     names = [DMON_NAMES.get(name, name) for name in header.split()]
     timed, prefixed = "Time" in names, any(map(HOST_PREFIX.match, lines[:10]))
     if not timed:
-        notes.warnings.append(f"{path.name} has no times, so its lines are taken to be 1 s apart. Use dmon -o DT.")
+        fix = "dcgmi prints none, so keep its default -d 1000" if "Entity" in header else "Use dmon -o DT"
+        notes.warnings.append(f"{path.name} has no times, so its lines are taken to be 1 s apart. {fix}.")
     yield [*names, *([] if timed else ["time (s)"]), *(["host"] if prefixed else [])]
     seconds: dict[tuple[str, str], int] = {}
     for line in lines:

@@ -16,17 +16,21 @@ from clusterbook.files import note_input
 from clusterbook.logs.run.log import Log
 from clusterbook.logs.run.table import ROLES, table_log
 from clusterbook.tables import Notes
-from clusterbook.tables.columns import split_unit
+from clusterbook.tables.columns import listed, split_unit
 
-NOT_A_STEP = re.compile(r"(?i) vs |(\b|_)(val|valid\w*|eval\w*|test)(\b|_)")  # Megatron-LM also plots against samples
+NOT_A_STEP = re.compile(
+    r"(?i)[ _]vs[ _]|(\b|_)(val|valid\w*|eval\w*|test)(\b|_)"
+)  # Megatron-LM also plots against samples
 HEAD = struct.Struct("<QI")  # of a record: its length, and a checksum of that
 
 
 def read_event_log(path: Path, notes: Notes) -> Log | None:
     """The steps of the scalar that is logged most often, a loss if there is one. None if no training is logged."""
     points: dict[str, list[tuple[float, int, float]]] = defaultdict(list)
+    tags = set()
     for event in _events(path, notes):
         for value in event.summary.value:
+            tags.add(value.tag)
             if _role(value.tag) or (not points and not NOT_A_STEP.search(value.tag)) or value.tag in points:
                 points[value.tag].append((event.wall_time, event.step, _scalar(value)))
     if not points:
@@ -36,8 +40,11 @@ def read_event_log(path: Path, notes: Notes) -> Log | None:
     used = {role: tag for tag in reversed(points) if (role := _role(tag)) not in ("", "loss")}
     for role, tag in used.items():
         steps[role] = steps["step"].map({step: value for _, step, value in points[tag]})
-    notes.understood.append(f"{path.name} as TensorBoard events of {', '.join([main, *used.values()])[:200]}")
-    return table_log(path.name, steps, "wall", notes)
+    read = [main, *used.values()]
+    notes.understood.append(f"{path.name} as TensorBoard events of {', '.join(read)}")
+    if others := sorted(tags.difference(read)):
+        notes.understood[-1] += f"; passed over: {listed(others)}"
+    return table_log(path.name, steps, "wall", (), notes)
 
 
 @cache
@@ -54,8 +61,8 @@ def _scalar(value: Any) -> float:
     if value.HasField("simple_value"):
         return value.simple_value
     packed = value.tensor.tensor_content
-    listed = [*value.tensor.float_val, *value.tensor.double_val]
-    return next(iter(np.frombuffer(packed, "<f4") if len(packed) == 4 else listed), np.nan)
+    plain = [*value.tensor.float_val, *value.tensor.double_val]
+    return next(iter(np.frombuffer(packed, "<f4") if len(packed) == 4 else plain), np.nan)
 
 
 def _events(path: Path, notes: Notes) -> Iterator[Any]:

@@ -102,7 +102,7 @@ def _end_to_end(logs: list[Log], clock: str) -> list[Log]:
             continue
         first, marks, shift = log.steps["time"].iloc[0], log.marks, 0.0
         if first <= end:
-            shift = end + (4 * NUDGE if clock else 1 - first)
+            shift = end if clock and first > 0 else end + 1 - first
         if first <= end and clock:  # it has started again, and so has the job
             marks = pd.concat([pd.DataFrame({"time": [first - NUDGE], "kind": "start"}), marks])
         steps = log.steps.assign(time=log.steps["time"] + shift, took=log.steps["took"].ffill().bfill())

@@ -17,7 +17,7 @@ from clusterbook.tables import Form, Notes, Reading, Table, Wanted, read_table
 from clusterbook.tables.columns import split_unit
 from clusterbook.tables.numbers import NUMBER, numbers
 from clusterbook.tables.sources import Rows, json_documents
-from clusterbook.tables.times import YEAR_2001, add_times, durations, is_blank
+from clusterbook.tables.times import IN_SECONDS, YEAR_2001, add_times, durations, is_blank
 
 HEADINGS = {
     "step": r"\w*globalstep (train|training|trainer|optimizer)steps? iter(ation)?s? steps? step(num|number|id|no)",
@@ -39,7 +39,6 @@ ROLES = {
     for role, usual in HEADINGS.items()
 }
 RUNNING = r"runtime|process|train(ing)?time"  # in the heading of a clock that stands still between launches
-IN_SECONDS = r"runtime|relativetime|seconds"  # as W&B and the Trainer define them
 SIZES = {"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "T": 1e12}
 Steps = tuple[pd.DataFrame, str, tuple[str, ...]]  # with the kind of their clock, and the columns whose unit is a guess
 
@@ -70,9 +69,7 @@ def read_table_logs(path: Path, reading: Reading, notes: Notes) -> list[Log]:
     if clock and "took" in steps:  # a table does not say what its timer leaves out, so that only checks the clock
         steps = steps.rename(columns={"took": "stated"})
     by_run = steps.groupby(table.labels("run"), observed=True)
-    return [
-        replace(table_log(f"{path.name} {run}".strip(), rows, clock, notes), guessed=guessed) for run, rows in by_run
-    ]
+    return [table_log(f"{path.name} {run}".strip(), rows, clock, guessed, notes) for run, rows in by_run]
 
 
 def steps_of(table: Table, reading: Reading) -> Steps:
@@ -107,7 +104,7 @@ def _to_seconds(table: Table, role: str, reading: Reading) -> bool:
     told = reading.time_unit if role == "time" or "time" not in table.cells else None  # --time-unit is the clock's
     whole = some.str.extract(r"^(\d+)(?:[.,]\d*)?$")[0].astype(float)
     bare = not (unit or told) and whole.notna().sum() > len(some) / 2 and whole.median() < YEAR_2001
-    has_no_unit = not re.search(IN_SECONDS, name)
+    has_no_unit = not IN_SECONDS.search(name)
     if role == "time" and bare and has_no_unit and whole.between(40_000, 60_000).all() and whole.duplicated().any():
         table.notes.understood.append(f"{table.path.name}: {table.headings[role]} holds Excel's serial dates")
         table.cells[role] = (numbers(table, role, {"": 1}) - EXCEL_1970) * DAY
@@ -120,19 +117,19 @@ def _to_seconds(table: Table, role: str, reading: Reading) -> bool:
     return bool(bare and has_no_unit)
 
 
-def table_log(name: str, steps: pd.DataFrame, clock: str, notes: Notes) -> Log:
+def table_log(name: str, steps: pd.DataFrame, clock: str, guessed: tuple[str, ...], notes: Notes) -> Log:
     """A log from rows in any order. A launch shows where the wall time leaps and the running time does not."""
     steps = _in_likeliest_order(steps) if clock else steps.assign(time=np.arange(len(steps), dtype=float))
-    starts_again = clock and steps["time"].max() < YEAR_2000 and (steps["time"].diff() + leaps(steps) < -ECHO).any()
+    starts_again = clock and steps["time"].max() < YEAR_2000 and (steps["time"].diff() + leaps(steps) < 0).any()
     clock = "launch" if starts_again else clock
-    steps = _without_second_rows(without_echoes(steps, clock == "wall"))
+    steps = _without_second_rows(without_echoes(steps, clock == "wall" and "time" not in guessed))
     steps = steps.assign(line=np.arange(len(steps)))
     launched = np.zeros(len(steps), bool)
     if "runtime" in steps and clock == "wall":
         timed = steps.dropna(subset="runtime")
         passed = timed["time"].diff() + leaps(timed)
         launched = steps["line"].isin(timed["line"][passed - timed["runtime"].diff() > ECHO + 0.02 * passed.median()])
-    return as_log(name, steps, marks_before(steps[launched], "start"), clock, notes)
+    return replace(as_log(name, steps, marks_before(steps[launched], "start"), clock, notes), guessed=guessed)
 
 
 def _in_likeliest_order(steps: pd.DataFrame) -> pd.DataFrame:

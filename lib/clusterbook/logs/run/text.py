@@ -36,6 +36,10 @@ def read_text_log(path: Path, reading: Reading, notes: Notes) -> Log | None:
     clock = trainer.clock if stamp or {"time", "time_ms"} & trainer.fields.keys() else ""
     guessed: tuple[str, ...] = ()
     lines_read, room, stride, batch = 0, MOST_ROWS, 0, math.nan
+
+    def once_each(rows: pd.DataFrame) -> pd.DataFrame:
+        return without_echoes(rows, clock == "wall" and "time" not in guessed)
+
     for block in text_blocks(path):
         lines = _lines(block, trainer.coloured)
         is_step = _step_lines(lines, trainer, reading)
@@ -53,17 +57,17 @@ def read_text_log(path: Path, reading: Reading, notes: Notes) -> Log | None:
                 rows = _of_one_rank(rows, lines.take(rows["line"].to_numpy()))
             rows["line"] += lines_read
             rows = rows if clock else rows.assign(time=rows["line"].astype(float))
-            pieces.append(without_echoes(rows.dropna(subset=["step", "time"]), clock == "wall"))
+            pieces.append(once_each(rows.dropna(subset=["step", "time"])))
         lines_read += len(lines)
         if sum(map(len, pieces)) > room:
-            steps = without_echoes(pd.concat(pieces), clock == "wall")
+            steps = once_each(pd.concat(pieces))
             stride = stride or commonest_rise(steps["step"].to_numpy())
             pieces = [_thinned(steps, [mark[0] for mark in marks], bool(clock))]
             room = len(pieces[0]) + MOST_ROWS
     if not sum(map(len, pieces)):
         return None
     notes.understood.append(f"{path.name} as {trainer.name}{'' if clock else ', with no clock'}")
-    steps = without_echoes(pd.concat(pieces), clock == "wall")
+    steps = once_each(pd.concat(pieces))
     log = as_log(path.name, steps, pd.DataFrame(marks, columns=MARK_COLUMNS), clock, notes)
     return replace(log, stride=stride or log.stride, guessed=guessed)
 
