@@ -45,4 +45,4 @@ def test_a_pod_that_waits_for_every_host_takes_the_stated_time():
 
 def test_a_host_slower_than_its_pod_is_refused():
     with pytest.raises(InputError, match=r"site\.host_upgrade.*Lower it"):
-        ask("fleet", load("prometheus", {"site.host_upgrade": "8 h"}))
+        ask("fleet", load("prometheus", {"site.host_upgrade": "8 h", "site.pod_upgrade": "7 h"}))

@@ -25,14 +25,14 @@ def metadata(s: Scenario, lookup_key: str) -> Number:
 
 @derived
 def dataset(s: Scenario) -> Bytes:
-    """The dataset's size: as stated, or fitted to the wait for a full copy."""
-    return s.unless_auto("storage.dataset", lambda: _fitted_size(s))
+    """The dataset's size: as stated, or worked back from the wait for a full copy, where that wait was stated."""
+    return s.unless_auto("storage.dataset", lambda: _fitted_size(s.as_stated("storage.ingest_before")))
 
 
 @derived
 def jobs_ahead(s: Scenario) -> Number:
-    """Jobs whose transfers cross the link first: as stated, or fitted to the wait for a full copy."""
-    return s.unless_auto("storage.ingest_queue", lambda: _fitted_queue(s))
+    """Jobs whose transfers cross the link first: as stated, or worked back in the same way."""
+    return s.unless_auto("storage.ingest_queue", lambda: _fitted_queue(s.as_stated("storage.ingest_before")))
 
 
 @derived

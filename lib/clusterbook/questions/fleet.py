@@ -46,7 +46,8 @@ def answer(s: Scenario) -> Answer:
 def _pod_upgrade(s: Scenario) -> Seconds:
     hosts = s["site.pod_hosts"]
     left_behind = fleet.hosts_left_behind(hosts, s["site.pod_stragglers"])
-    return fleet.pod_upgrade(s["site.host_upgrade"], _spread_of_hosts(s), hosts, left_behind)
+    sigma = _spread_of_hosts(s.as_stated("site.pod_upgrade"))
+    return fleet.pod_upgrade(s["site.host_upgrade"], sigma, hosts, left_behind)
 
 
 def _spread_of_hosts(s: Scenario) -> Number:
