@@ -1,9 +1,5 @@
 """`clusterbook lab` on the loopback interface, used in Chromium as a person uses it. One server serves every test."""
 
-import json
-import os
-import secrets
-import subprocess
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,10 +9,10 @@ from playwright.sync_api import expect
 
 from clusterbook import ask, load, workbook
 from clusterbook.scenario import fmt
-from workbooks import COMMAND, wait_until
+from jupyter_lab import command, lab_page, run_all
+from workbooks import wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("lab")]
-PATIENCE = 120_000  # ms
 MINE = "extends: textbook\nvalues:\n  # our own\n  failures.repair: {value: 2 d, range: [1 d, 4 d], why: swaps}\n"
 TOUR = ["!clusterbook list cost", 'from clusterbook import load\ns = load("textbook", {"job.gpus": 640})\ns', ""]
 
@@ -28,7 +24,6 @@ class Lab(NamedTuple):
 
 @pytest.fixture(scope="module")
 def lab(browser, tmp_path_factory):
-    """Started as `make lab` starts it: by a Python whose programs are not on PATH."""
     folder, home = tmp_path_factory.mktemp("workbook"), tmp_path_factory.mktemp("home")
     workbook.copy_to(folder)
     notebooks = folder / "notebooks"
@@ -38,37 +33,8 @@ def lab(browser, tmp_path_factory):
     tour.cells = [nbformat.v4.new_code_cell(source) for source in TOUR]
     nbformat.write(tour, notebooks / "start.ipynb")
 
-    token = secrets.token_hex()
-    environment = os.environ | {"PATH": os.defpath, "SHELL": "/bin/sh", "HOME": str(home), "JUPYTER_TOKEN": token}
-    environment |= {f"JUPYTER_{kind}_DIR": str(home) for kind in ("CONFIG", "DATA", "RUNTIME")}
-    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"]
-    options += ["--LabApp.news_url=", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-    options += ["--LabApp.extension_manager=readonly"]
-    server = subprocess.Popen([*COMMAND, "lab", *options], cwd=folder, env=environment)
-    try:
-        wait_until(lambda: list(home.glob("jpserver-*-open.html")))  # written after the file that gives the port
-        port = json.loads(next(home.glob("jpserver-*.json")).read_text())["port"]
-        page = browser.new_page(viewport={"width": 1400, "height": 1500})
-        page.set_default_timeout(PATIENCE)
-        expect.set_options(timeout=PATIENCE)
-        page.goto(f"http://127.0.0.1:{port}/?token={token}")
+    with lab_page(browser, folder, home) as page:
         yield Lab(page, notebooks)
-        page.close()  # a request during shutdown can leave a thread that keeps the server from exiting
-    finally:
-        server.terminate()
-        server.wait(60)
-
-
-def command(page, name, **arguments):
-    page.evaluate("([name, args]) => { window.jupyterapp.commands.execute(name, args) }", [name, arguments])
-
-
-def run_all(page, notebook):
-    current = "window.jupyterapp?.shell.currentWidget"
-    idle = f"{current}?.sessionContext?.session?.kernel?.status == 'idle'"
-    page.wait_for_function(f"{current}?.title.label == '{notebook}' && {idle}")
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
 
 
 def test_the_tour_opens_and_has_the_command_a_table_and_completion(lab):
