@@ -183,7 +183,8 @@ def lay_over(entries: Entries, layer: Entries) -> Entries:
 def _catalogued(name: str, layer: Entries) -> Entries:
     key, entry = schema()[name], layer[name]
     if name == "model.name" and entry.value.lower().endswith(".json"):
-        return _from_config(Path(entry.value), entry.place)
+        family = layer["model.family"].value if "model.family" in layer else "auto"
+        return _from_config(Path(entry.value), entry.place, family)
     shelf = f"catalog/{key.catalog}"
     known = named_files(shelf)
     if entry.value not in known and not is_path(entry.value):
@@ -195,9 +196,9 @@ def _catalogued(name: str, layer: Entries) -> Entries:
     return {name: entry for layer in layers for name, entry in layer.entries.items()}
 
 
-def _from_config(path: Path, place: str) -> Entries:
+def _from_config(path: Path, place: str, family: str) -> Entries:
     try:
-        return parse_layer(model_values(path), path.parent, str(path))
+        return parse_layer(model_values(path, family), path.parent, str(path))
     except InputError as error:
         raise InputError(f"{place}: model.name: {error}") from None
 
