@@ -14,6 +14,7 @@ from clusterbook.scenario import shipped
 
 PROMETHEUS, H100 = load(), load("nemo-h100")
 NEMO = {"job.gpus": 576, "job.batch": 252, "job.tensor": 8, "job.context": 2, "job.pipeline": 9, "job.interleave": 7}
+OWN_FIBRE = {"fabric.campus_reach": "2000 km"}  # so that distance adds only delay
 
 
 def compared(cli, path):

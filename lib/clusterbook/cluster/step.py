@@ -4,7 +4,7 @@ import numpy as np
 
 from clusterbook.cluster.checked import NOTHING, trust
 from clusterbook.cluster.job import cluster, memory_limit, peak_flops
-from clusterbook.cluster.layout import CHOICES, chosen_layout, layout_problem
+from clusterbook.cluster.layout import CHOICES, chosen_layout, launch_results, layout_problem
 from clusterbook.cluster.links import doubt_carrier
 from clusterbook.cluster.replicas import peers, synchronising
 from clusterbook.cluster.results import Answer
@@ -100,6 +100,7 @@ def describe(s: Scenario, job: Workload, layout: Layout) -> Answer:
         "active_parameters": np.round(model.parameters(model.active_experts, s["model.active_embeddings"])),
         **layout._asdict(),
         **{name: np.take(words, np.int64(getattr(layout, name))) for name, words in CHOICES.items()},
+        **launch_results(s, job, layout),
         "buildings": machine.buildings,
         "gpus_used": layout.gpus,
         "gpus_idle": gpus - layout.gpus,

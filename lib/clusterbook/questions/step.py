@@ -45,6 +45,12 @@ RESULTS = {
     "interleave": Result("count", "chunks of layers in each pipeline stage"),
     "microbatch": Result("count", "sequences in a microbatch"),
     "batch": Result("count", "sequences in a step"),
+    "critical_batch": Result(
+        "count", "sequences in a step at which a token teaches half of what it does in a small one"
+    ),
+    "batch_binds": Result("flag", "whether the critical batch keeps the automatic batch too small for the GPUs"),
+    "launches": Result("flag", "whether Megatron-Core runs the layout on its defaults", better="higher"),
+    "written_layout": Result("flag", "whether the layers divide unevenly, so that a pipeline layout must be written"),
     "recompute": Result("text", "what is recomputed in the backward pass"),
     "sharding": Result("text", "what is sharded among replicas"),
     "crossing": Result("text", "axis that crosses buildings"),

@@ -95,7 +95,7 @@ job.sync_loss:
   help: The final loss grows as the replicas to this power, if job.sync_steps is over 1. It lowers token_worth.
   unit: number
   max: 0.1
-  default: {value: 0.0116, range: [0, 0.025], origin: assumed, source: DILOCOLAWS, why: "fitted on up to 8 replicas of small models; two replicas of the largest lost nothing, and many may lose more"}
+  default: {value: 0.0116, range: [0, 0.049], origin: assumed, source: DILOCOLAWS, why: "fitted on up to 8 replicas of small models; from no loss, as two replicas of the largest had, to replicas whose batches add up and teach no more than one"}
 
 job.narrow_efficiency:
   label: narrow-format efficiency
