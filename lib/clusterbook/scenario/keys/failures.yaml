@@ -136,7 +136,7 @@ failures.mtbi:
   help: GPU time per job interruption, whatever its cause.
   unit: GPU-s
   min: 1 h
-  default: {value: 50700 GPU-hours, range: [29500 GPU-hours, 82100 GPU-hours], origin: measured, source: L3, why: Llama 3's rate; the range is that of Meta's two research clusters}
+  default: {value: 50700 GPU-hours, range: [29500 GPU-hours, 82100 GPU-hours], origin: measured, source: L3, why: Llama 3's rate; the range is that of two research clusters}
 
 failures.baseline_mtbi:
   label: GPU time between interruptions at the baseline
@@ -171,7 +171,7 @@ failures.fix_share:
     origin: assumed
     source: PROM
     claim: interruption-firmware
-    why: the one step that Meta reports, from 47,000 to 54,000 GPU-hours; we take each to be like it
+    why: the one step that is reported, from 47,000 to 54,000 GPU-hours; we take each to be like it
 
 failures.baseline_share_nvlink_signal:
   label: baseline share of NVLink signal errors
@@ -222,7 +222,7 @@ failures.hardware_share:
   help: Hardware faults per job interruption, used while failures.mtbf is auto.
   unit: fraction
   above: 0
-  default: {value: 78%, range: [50%, 90%], origin: measured, source: L3, why: two Meta jobs on H100 both report 78%}
+  default: {value: 78%, range: [50%, 90%], origin: measured, source: L3, why: two large jobs on H100 both report 78%}
 
 failures.repair:
   label: tray repair time
