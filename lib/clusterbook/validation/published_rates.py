@@ -1,4 +1,4 @@
-"""The interruption rates that Meta has published for its other systems."""
+"""The interruption rates that are published for large training clusters."""
 
 import pandas as pd
 

@@ -1,4 +1,4 @@
-"""The spares model on the inputs of Meta's sparing paper (Quirk et al. 2026), beside the paper's own results."""
+"""The spares model on the inputs of the sparing paper (Quirk et al. 2026), beside the paper's own results."""
 
 import numpy as np
 import pandas as pd
