@@ -8,6 +8,7 @@ from clusterbook.cluster.jobs import largest_job
 from clusterbook.cluster.recovery import job
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.sizing import slice_gpus
+from clusterbook.cluster.supply import shrink_gpus
 from clusterbook.models.failure.rollouts import (
     BYTES_PER_WEIGHT,
     Phases,
@@ -67,6 +68,7 @@ def _doubt_split(s: Scenario) -> None:
         (s["rl.generator_share"] < least) | (s["rl.generator_share"] > most),
         "The split of the GPUs is taken not to change how long generating and training last. That rests on runs "
         "with {least} to {most} of them generating, and rl.generator_share is outside that.",
+        of_model=True,
         least=(least, "fraction"),
         most=(most, "fraction"),
     )
@@ -91,5 +93,7 @@ def _phases(s: Scenario) -> Phases:
 def _trainer_goodput(s: Scenario, gpus: Count, step: Seconds) -> Fraction:
     """The trainers are a job like any other, except that they can save only between steps."""
     trainers = s.with_si({"job.gpus": gpus})
+    if s["recovery.shortage"] == "shrink":  # a stated layout is the whole job's, and need not divide the trainers
+        trainers = trainers.with_si({"recovery.shrink_gpus": shrink_gpus(s)})
     interval = np.maximum(job(trainers).interval, step)
     return job_goodput(trainers.with_si({"checkpoint.interval": interval}))["goodput"]
