@@ -26,7 +26,7 @@ READ_BY_SIZE = (
     "cost.rent_wait",
     "cost.use_after",
 )  # tests/planning tries these
-READ_BY_MY_RUN = ("job.logs",)  # tests/study/test_status.py tries this
+READ_BY_MY_RUN = ("job.logs", "job.log_options")  # tests/study/test_status.py tries this
 pytestmark = pytest.mark.xdist_group("keys")  # so that the answers are cached
 QUESTIONS = sorted(map(find_question, NAMES), key=lambda question: not question.broadcasts)
 

@@ -46,7 +46,7 @@ def odds_of(answer: Callable[[Scenario], Answer], s: Scenario, left: Fraction = 
     """The odds for the share `left` of the answer's `time_to_train`. `watched` is as for `run_luck`."""
     central, record = recorded(answer, s)
     inputs = _draws(s, record.read)
-    drawn = s.quietly().with_si(inputs)
+    drawn = s.quietly().with_samples(inputs)
     results = {name: np.broadcast_to(values, DRAWS) for name, values in answer(drawn).items()}
     times = _centred(results["time_to_train"], central)
     return Odds(run_luck(drawn, left * times if left else 0.0, watched), inputs, results)

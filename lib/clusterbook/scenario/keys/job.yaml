@@ -52,12 +52,19 @@ job.logs:
   many: true
   default: {value: [], origin: assumed, why: no run has been logged}
 
+job.log_options:
+  label: how the training logs are read
+  help: The options with which `clusterbook fit run` read job.logs, as JSON. The my-run report reads them the same way.
+  unit: text
+  default: {value: "{}", origin: assumed, why: the logs need no option}
+
 job.logged_speed:
   label: measured tokens a second for each GPU
-  help: Tokens a second for each GPU while the job steps, waits for data and power limits included. It replaces the step model's time, so set it to auto to ask about another model, layout or platform.
+  help: Tokens a second for each GPU while the job steps, waits for data and power limits included. It replaces the step model's time. On another model, size or platform, only its ratio to our prediction carries over.
   unit: number
   above: 0
   words: [auto]
+  observed: true
   default: {value: auto, origin: assumed, why: the step model predicts it}
 
 job.layout_loss:
