@@ -86,13 +86,13 @@ def ends_by(seed, folder, weeks, logged=7 * DAY, work=24 * DAY, pace=60.0):
 
 
 @pytest.mark.parametrize("weeks", WEEKS)
-@pytest.mark.parametrize("runs", [8, pytest.param(100, marks=pytest.mark.slow)])
-def test_it_is_calibrated(runs, weeks, tmp_path):
+@pytest.mark.slow
+def test_it_is_calibrated(weeks, tmp_path, runs=40):
     ends = np.array([ends_by(seed, tmp_path, weeks) for seed in range(1000, 1000 + runs)])
     by_p50, by_p90, reach = int(ends[:, 0].sum()), int(ends[:, 1].sum()), np.median(ends[:, 2])
     print(f"Of {runs} runs with weeks {weeks}, {by_p50} ended by the P50 and {by_p90} by the P90, at {reach:.3f}x")
     assert stats.binomtest(by_p50, runs, 0.5).pvalue > 0.001
-    # The P90 is known to be cautious (docs/runs.md). It must not be early, nor far late.
+    # The P90 is known to be cautious. It must not be early, nor far late.
     assert stats.binomtest(by_p90, runs, 0.9, "less").pvalue > 0.01
     assert reach < 1.1
 

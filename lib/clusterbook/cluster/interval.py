@@ -3,13 +3,14 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import ndtri
 
 from clusterbook.cluster.luck import AFTER_A_FAULT
 from clusterbook.cluster.results import Answer
 from clusterbook.models.quantities import Fraction, Number
 from clusterbook.models.training.waterfall import joint_error, team_shortfall, time_moved
-from clusterbook.scenario import Scenario
-from clusterbook.scenario.ranges import values_at
+from clusterbook.scenario import Scenario, schema
+from clusterbook.scenario.ranges import values_about, values_at
 from clusterbook.scenario.recording import derived
 
 ENDS = np.array([0.05, 0.95])
@@ -62,12 +63,24 @@ def run_interval(s: Scenario, step: Ends, shares: Answer) -> Interval:
     return Interval(low, high, np.where(speed_high / speed_low > run_high / run_low, STEPS, LOG))
 
 
+@derived
+def likely_values(s: Scenario, key: str, shares: np.ndarray) -> np.ndarray:
+    """The values below which these shares of a key's draws lie. A fitted one is likeliest near its estimate."""
+    entry, whole = s.entry(key), schema()[key].unit == "count"
+    low, high = entry.range or (entry.value, entry.value)
+    if whole or entry.origin != "fitted" or not low <= entry.value <= high:
+        return values_at(shares, (low, high), whole)
+    if low > 0:
+        return values_about(shares, entry.value, (low, high))
+    return np.interp(ndtri(shares) / ndtri(0.975), [-1, 0, 1], [low, entry.value, high])  # zero has no logarithm
+
+
 def _over_range(s: Scenario, key: str, share: Fraction, power: float) -> Ends:
     """What the key's range does to the time, if this share of it goes with the key to this power."""
     entry = s.entry(key)
     if not entry.range or not 0 < entry.value < np.inf:
         return 1.0, 1.0
-    least, most = np.sort((values_at(ENDS, entry.range, whole=False) / entry.value) ** power)
+    least, most = np.sort((likely_values(s, key, ENDS) / entry.value) ** power)
     return time_moved(share, min(least, 1)), time_moved(share, max(most, 1))
 
 

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import brentq
 
+from clusterbook.cluster.interval import likely_values
 from clusterbook.cluster.luck import run_luck
 from clusterbook.cluster.results import Answer
 from clusterbook.models.failure.luck import Luck, chance_within
 from clusterbook.models.quantities import Fraction, Seconds
-from clusterbook.scenario import Scenario, schema
-from clusterbook.scenario.ranges import Samples, draw, ranges_among, unit_cube, values_about
+from clusterbook.scenario import Scenario
+from clusterbook.scenario.ranges import Samples, ranges_among, unit_cube
 from clusterbook.scenario.recording import recorded
 
 DRAWS = 256
@@ -76,8 +77,4 @@ def _draws(s: Scenario, read: set[str]) -> Samples:
         keys = [key for key in keys if key != "job.sequence" and not key.startswith("model.")]
     ranges = ranges_among(sorted(keys, key=lambda key: key not in WEIGHTIEST), s)
     cube = unit_cube(DRAWS, len(ranges))
-    samples = draw(ranges, cube)
-    for (key, span), shares in zip(ranges.items(), cube, strict=True):
-        if s.entry(key).origin == "fitted" and 0 < span[0] <= s[key] <= span[1] and schema()[key].unit != "count":
-            samples[key] = values_about(shares, s[key], span)  # an estimate is likeliest near its value
-    return samples
+    return {key: likely_values(s, key, shares) for key, shares in zip(ranges, cube, strict=True)}
