@@ -72,6 +72,7 @@ def ends_by(seed, folder, weeks, logged=7 * DAY, work=24 * DAY, pace=60.0):
         "recovery.restart": rng.uniform(300, 1800),
         "checkpoint.interval": pace * rng.integers(15, 60),
         "checkpoint.pause": rng.uniform(10, 90),
+        "recovery.manual_share": 0.02,
     }
     truth = load("h100-cluster", known | {"simulation.seed": seed, "simulation.duration": "120 d"}).with_si(hidden)
     run = timeline(truth)

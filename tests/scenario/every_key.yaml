@@ -72,3 +72,4 @@ job.sync_overlap: {given: {job.sync_steps: 100, fabric.site_link: 10 Gb/s}}
 job.sync_loss: {given: {job.sync_steps: 100, fabric.site_link: 10 Gb/s}}
 job.sync_peers: {given: {job.sync_steps: 100, fabric.site_link: 10 Gb/s}, try: 3}
 job.sync_replicas: {given: {job.sync_steps: 100, fabric.site_link: 10 Gb/s}, try: 4}
+job.tokens_per_gpu: {try: 16384}

@@ -62,7 +62,7 @@ def test_what_is_known_is_not_charged_again(known, charged):
     assert ask("cluster", s).time_to_train == pytest.approx(expected, rel=1e-3)
 
 
-@pytest.mark.parametrize("known", [{}, LAYOUT, LOG, {"job.gpus": 16_384}])
+@pytest.mark.parametrize("known", [{}, LAYOUT, LOG, {"job.gpus": 8192, "job.tokens": "15T"}])
 def test_sampling_the_inputs_gives_the_stated_interval(known):
     s = load("h100-cluster", JOB | known)
     run, sampled = ask("cluster", s), draws("cluster", s).gpu_time.quantile([0.05, 0.95])

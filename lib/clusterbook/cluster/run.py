@@ -33,6 +33,7 @@ class TrainingRun(NamedTuple):
     interval: Interval  # of the time that the run takes
     peak: FlopsPerSecond  # of the mean GPU
     mean_power: Watts  # of the whole site, at the meter
+    batch: Count  # of the largest job
     fits: Number
     unchecked: Any  # how the largest job lies outside the runs that check the step model
 
@@ -79,6 +80,7 @@ def training_run(s: Scenario) -> TrainingRun:
         interval=run_interval(s, step_ends, shares),
         peak=sum(peaks) / len(peaks),
         mean_power=meter_draw(site.budget, busy_gpu),
+        batch=steps[0][0]["batch"],
         fits=np.all(np.broadcast_arrays(*(step["fits"] for on_each in steps for step in on_each)), axis=0),
         unchecked=steps[0][0]["unchecked"],
     )

@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
+from clusterbook.cluster.batch import token_worth, token_worth_range
 from clusterbook.cluster.cost import capital, power_bill, standing
-from clusterbook.cluster.jobs import active_gpus, installed_domains, installed_gpus, mean_over_platforms
+from clusterbook.cluster.jobs import active_gpus, installed_domains, installed_gpus, largest_job, mean_over_platforms
 from clusterbook.cluster.recovery import queued_share
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.run import TrainingRun, training_run
 from clusterbook.models.power.budget import meter_draw
-from clusterbook.models.quantities import TINY
+from clusterbook.models.quantities import TINY, Count
 from clusterbook.models.training.waterfall import losses, time_to_train
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
@@ -34,6 +35,11 @@ RESULTS = {
     "gpu_time_low": Result("GPU-s", "GPU time that one run in twenty stays under"),
     "gpu_time_high": Result("GPU-s", "GPU time that one run in twenty exceeds"),
     "narrowed_by": Result("text", "the measurement that removes the widest errors from that interval"),
+    "token_worth": Result(
+        "fraction", "what a token teaches at this batch, over what it teaches at a small one", better="higher"
+    ),
+    "token_worth_low": Result("fraction", "token_worth if the critical batch is at the bottom of its range"),
+    "token_worth_high": Result("fraction", "token_worth if it is at the top"),
     "goodput": Result(
         "fraction", "share of wall time that faults, checkpoints and planned stops leave", better="higher"
     ),
@@ -78,7 +84,12 @@ def answer(s: Scenario) -> Answer:
         "fits": run.fits,
         "unchecked": run.unchecked,
     }
-    return installed | _waterfall(run) | _time_and_cost(run)
+    return installed | _waterfall(run) | _time_and_cost(run) | _worth(largest_job(s), run.batch)
+
+
+def _worth(job: Scenario, batch: Count) -> Answer:
+    low, high = token_worth_range(job, batch)
+    return {"token_worth": token_worth(job, batch), "token_worth_low": low, "token_worth_high": high}
 
 
 def _waterfall(run: TrainingRun) -> Answer:

@@ -72,14 +72,14 @@ job.layout_loss:
   help: How much longer a run takes because its team does not use the fastest layout. It is not charged once job.tensor and job.pipeline are stated, or step times or a log are fitted.
   unit: fraction
   max: 1000%
-  default: {value: 12%, origin: fitted, why: the mean over published runs that state their layout}
+  default: {value: 11%, origin: fitted, why: the mean over published runs that state their layout}
 
 job.software_loss:
   label: time added by production software
   help: How much longer a run takes than its predicted steps and stops, through untuned code, slow spells and the ramp of the batch. It is not charged once step times or a log are fitted.
   unit: fraction
   max: 1000%
-  default: {value: 12%, origin: fitted, why: what the median of 44 published runs leaves unexplained}
+  default: {value: 10%, origin: fitted, why: what the median of 44 published runs leaves unexplained}
 
 job.loss_spread:
   label: spread of teams' losses
@@ -87,7 +87,7 @@ job.loss_spread:
   unit: number
   min: 1
   max: 100
-  default: {value: 4.5, origin: fitted, why: the published runs that took longer than predicted}
+  default: {value: 4.9, origin: fitted, why: the published runs that took longer than predicted}
 
 job.run_quantile:
   label: team's rank in layout and software
