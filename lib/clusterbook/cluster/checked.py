@@ -1,10 +1,11 @@
 """How a job differs from the runs that the step model was checked on, and how far its step may therefore be off."""
 
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from clusterbook.cluster.job import training_job
 from clusterbook.models.quantities import Count, Fraction, Number
 from clusterbook.models.training.error import MOST_BELOW, doublings_outside, widened_error
 from clusterbook.models.training.layout import FULL, Layout, Workload
@@ -12,6 +13,7 @@ from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
 NOTHING = "nothing"
+ONE_JOB_ERROR = 0.15  # of the step of a job next to a logged one; about what is expected of a fitted stack
 
 
 class Trust(NamedTuple):
@@ -28,6 +30,13 @@ def sizes(s: Scenario, job: Workload) -> dict[str, Count]:
         "job.checked_parameters": job.model.total_parameters,
         "job.checked_sequence": job.sequence,
     }
+
+
+@derived
+def checked_only_on(s: Scenario) -> dict[str, Any]:
+    """The values that make this one job all that the step was checked on."""
+    spans = {key: (np.min(size), np.max(size)) for key, size in sizes(s, training_job(s)).items()}
+    return spans | {"job.checked_platforms": (s["hardware.platform"],), "job.step_error": ONE_JOB_ERROR}
 
 
 def features(job: Workload, layout: Layout, buildings: Count) -> dict[str, Number]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from clusterbook.cluster.jobs import largest_job, mean_over_jobs, platforms
+from clusterbook.cluster.logged import metered_draw
 from clusterbook.cluster.sizing import slice_gpus
 from clusterbook.cluster.step import training_step
 from clusterbook.models.failure.spares import working_limit
@@ -62,8 +63,8 @@ def utility_lag(s: Scenario, drop: Watts) -> Seconds:
 def _unlimited(s: Scenario) -> tuple[Watts, Watts, Watts, Watts]:
     """One platform's draw while it computes, waits and idles, and that of its host."""
     rating = s["hardware.gpu_power"]
-    high = s.unless_auto("power.high", rating)
-    low = s.unless_auto("power.low", lambda: s["power.low_share"] * high)
+    high = metered_draw(s, "power.high", lambda: rating)
+    low = metered_draw(s, "power.low", lambda: s["power.low_share"] * high)
     s.require(low <= high, "power.low", "is more than power.high. Lower it, or raise power.high.")
     idle = np.minimum(s["power.idle_share"] * high, low)
     host = host_draw(s["hardware.domain_power"], s["hardware.domain_gpus"], rating, s["power.host_load"])

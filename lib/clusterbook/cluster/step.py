@@ -1,11 +1,14 @@
 """One training step of the scenario's job: its layout, its time and its memory."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from clusterbook.cluster.checked import NOTHING, trust
+from clusterbook.cluster.checked import NOTHING, checked_only_on, trust
 from clusterbook.cluster.job import cluster, memory_limit, peak_flops
 from clusterbook.cluster.layout import CHOICES, chosen_layout, launch_results, layout_problem
 from clusterbook.cluster.links import doubt_carrier
+from clusterbook.cluster.logged import is_logged_job, logged_job
 from clusterbook.cluster.replicas import peers, synchronising
 from clusterbook.cluster.results import Answer
 from clusterbook.models.quantities import Count, Fraction
@@ -36,31 +39,54 @@ NOTABLY_IDLE = 0.02  # share of a job's GPUs from which every question that read
 @once
 def training_step(s: Scenario) -> Answer:
     """The step of one job of `job.gpus`, under the names of the `step` question's results."""
-    problem = layout_problem(s)
-    result = describe(s, problem.job, chosen_layout(s, problem))
+    result = _predicted(s) if s.is_auto("job.logged_speed") else _as_logged(s)
     doubt_carrier(s, (result["buildings"] > 1) | (peers(s) > 0))
     doubt_idle(s, result["gpus_idle"], NOTABLY_IDLE)
-    return result if s.is_auto("job.logged_speed") else _as_logged(s, result)
+    return result
 
 
-def _as_logged(s: Scenario, predicted: Answer) -> Answer:
-    """The step with all its parts stretched alike to `job.logged_speed`. Its range takes the place of the error."""
-    rate = s.unless_auto("job.logged_speed", predicted["tokens_per_second"] / s["job.gpus"]) * s["job.gpus"]
-    stretch = predicted["tokens_per_second"] / rate
+def _predicted(s: Scenario) -> Answer:
+    problem = layout_problem(s)
+    return describe(s, problem.job, chosen_layout(s, problem))
+
+
+def _as_logged(s: Scenario) -> Answer:
+    """The step with all its parts stretched alike by the logged job's ratio of predicted to logged speed.
+
+    On the logged job that gives the logged speed, whose range takes the place of the error. On any other, the ratio is
+    an assumption, and the error grows with the distance from that one checked job.
+    """
+    speed, here, then = s["job.logged_speed"], is_logged_job(s), logged_job(s)
+    if np.any(np.isnan(speed)):  # a sweep that also asks what we would predict
+        filled = replace(s.entry("job.logged_speed"), value=np.nan_to_num(speed, nan=np.nanmax(speed)))
+        mine = _as_logged(replace(s, entries=s.entries | {"job.logged_speed": filled}))
+        return {name: np.where(np.isnan(speed), value, mine[name]) for name, value in _predicted(s).items()}
+
+    predicted = _predicted(s.with_si(checked_only_on(then)))
+    central = _predicted(then.with_si({"job.step_quantile": 0.5}))
+    ratio = speed * then["job.gpus"] / central["tokens_per_second"]
     s.doubt(
-        (stretch < 1 / UNLIKE) | (stretch > UNLIKE),
+        (ratio < 1 / UNLIKE) | (ratio > UNLIKE),
         "job.logged_speed is {ratio} times what the step model gives. Times follow the log, but for the MFU, the "
-        "traffic and the checkpoint's size, describe your own model and platform.",
-        ratio=(1 / stretch, "number"),
+        "traffic and any other job, describe your own model and platform, and fit again.",
+        ratio=(ratio, "number"),
     )
     s.doubt(
-        s.entry("job.logged_speed").origin == "assumed",
-        "job.logged_speed was not measured on this platform, but still sets the step. Set it to auto.",
+        ~here,
+        "job.logged_speed is that of {model} on {gpus} {platform} GPUs. This job differs, and is assumed to run at the "
+        "same {ratio} of the speed that we predict.",
+        model=(then["model.name"], "text"),
+        gpus=(then["job.gpus"], "count"),
+        platform=(then["hardware.platform"], "text"),
+        ratio=(ratio, "fraction"),
     )
+
+    faster = np.where(here, speed * s["job.gpus"] / predicted["tokens_per_second"], ratio)
     lengths = ("step", "computation", "communication", *(f"time_{name}" for name in PARTS))
-    times = {name: stretch * predicted[name] for name in lengths}
-    ends = {"step_low": times["step"], "step_high": times["step"], "unchecked": NOTHING}
-    return predicted | times | ends | {"tokens_per_second": rate, "mfu": predicted["mfu"] / stretch}
+    times = {name: predicted[name] / faster for name in lengths}
+    ends = {end: np.where(here, times["step"], predicted[end] / faster) for end in ("step_low", "step_high")}
+    rates = {name: predicted[name] * faster for name in ("tokens_per_second", "mfu")}
+    return predicted | times | ends | rates | {"unchecked": np.where(here, NOTHING, predicted["unchecked"])}
 
 
 @derived

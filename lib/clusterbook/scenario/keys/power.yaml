@@ -41,7 +41,8 @@ power.conversion_loss:
 
 power.high:
   label: GPU draw while computing
-  help: Draw of one GPU in the compute phase when nothing limits it. With auto, hardware.gpu_power.
+  help: Draw of one GPU in the compute phase when nothing limits it. With auto, hardware.gpu_power. On another platform, it keeps its share of that.
+  observed: true
   unit: W
   above: 0 W
   words: [auto]
@@ -50,6 +51,7 @@ power.high:
 power.low:
   label: GPU draw while communicating
   help: Draw of one GPU while it waits for the network or a checkpoint. With auto, power.low_share of power.high.
+  observed: true
   unit: W
   words: [auto]
   default: {value: auto, origin: assumed, why: follows the platform}

@@ -193,6 +193,14 @@ job.memory_waste:
   unit: fraction
   default: {value: 10%, range: [3%, 20%], origin: assumed, why: from expandable segments to a cache that many sizes have fragmented}
 
+job.logged_on:
+  label: job that was logged
+  help: Values that the logged job had, so that job.logged_speed stays with it when its file is edited. `clusterbook fit run` writes them.
+  unit: text
+  many: true
+  example: job.gpus = 4096
+  default: {value: [], origin: assumed, why: the job of the file that states the speed}
+
 job.step_error:
   label: error of the step time
   help: How far the step's 90% interval reaches above it, for a job like the checked runs. It reaches as far below, up to 30%. `clusterbook fit steps` narrows it.
