@@ -1,11 +1,13 @@
 """A measurement holds for what it was measured on, and elsewhere only as a ratio."""
 
+import numpy as np
 import pytest
 from pytest import approx
 
 from clusterbook import ask, load, sweep
 from clusterbook.cluster.draw import mean_gpu
 from clusterbook.cluster.logged import logged_on
+from clusterbook.questions import step
 
 pytestmark = pytest.mark.filterwarnings("ignore::clusterbook.errors.AnswerWarning")
 SPEED = 'job.logged_speed: {value: 500, range: [495, 505], origin: fitted, platform: h100, why: "a log"}'
@@ -48,6 +50,13 @@ def test_a_sweep_gives_the_same(tmp_path):
     assert by_size == approx([carried_over({"job.gpus": 1024}), 500 * 4096])
     by_speed = sweep("step", s, {"job.logged_speed": ["auto", 400]}).tokens_per_second.values
     assert by_speed == approx([rate(load("h100-cluster")), 400 * 4096])
+
+
+def test_a_sample_of_the_speed_is_still_of_the_logged_job(tmp_path):
+    s = stored(tmp_path, SPEED, "job.gpus: 512", "job.batch: 512")
+    other = s.with_values({"hardware.platform": "gb300"})
+    sampled = step.answer(other.with_samples({"job.logged_speed": np.array([495, 505])}))
+    assert sampled["tokens_per_second"] == approx(np.array([0.99, 1.01]) * rate(other))
 
 
 def test_the_speed_stays_with_its_job_when_the_file_itself_is_edited(tmp_path):
