@@ -160,12 +160,13 @@ def test_a_verdict_shows_the_claims_text_as_text():
 
 @pytest.mark.parametrize(
     ("hours", "verdict"),
-    [(1.08, "unlikely"), (1.12, "plausible"), (2, "plausible"), (2.88, "plausible"), (2.92, "unlikely")],
+    [(1.04, "unlikely"), (1.06, "plausible"), (2, "plausible"), (2.94, "plausible"), (2.96, "unlikely")],
 )
 def test_a_precise_figure_is_unlikely_only_in_the_tails(hours, verdict):
-    """Of a uniform range from 1 to 3 h, nine cases in ten lie between 1.1 and 2.9 h."""
+    """Of a uniform range from 1 to 3 h, the middle 95% lies between 1.05 and 2.95 h."""
     judgement = judge(about_the_job(f"{hours} h").model_copy(update={"comparator": "about", "tolerance": "1 s"}))
     assert (judgement.verdict, judgement.is_weak) == (verdict, False)
+    assert ("within our range" in judgement.reason) == (hours == 2)
     assert judgement.rank == pytest.approx((hours - 1) / 2, abs=0.002)
 
 

@@ -119,7 +119,7 @@ class Report:
         changed = results.attrs.get("formulas_changed", "").split(", ") + self.scenario.changed_formulas
         changed = [name for name in dict.fromkeys(changed) if name]
         if changed:
-            doubts.insert(0, f"This is a what-if: {join(changed)} here differs from the library's formula.")
+            doubts.insert(0, f"This is a what-if: it does not use the library's {join(changed)}, but your own.")
         unread = self._unread()
         if doubts or unread:
             self._show_caveats(doubts, unread)

@@ -40,7 +40,7 @@ HOME = Link("index.html", "All claims and reports")
 WORKING = re.compile(r'<a data-claim="([^"]*)" href="(#[^"]*)">')
 # For a record that an earlier release wrote.
 LATER_FIELDS: Record = {"evidence": "none", "given": [], "details": [], "doubts": []} | dict.fromkeys(
-    ["question", "result", "measure", "interval_text", "condition", "reproduced", "settled_by"]
+    ["question", "result", "measure", "shown", "interval_text", "condition", "reproduced", "settled_by"]
 )
 
 
@@ -118,7 +118,7 @@ def _index(
 
 
 def _has_figure(claim: Record) -> bool:
-    return bool(claim["headline"] and claim["question"] and claim["computed"] is not None)
+    return bool(claim["headline"] and claim["question"] and claim["shown"] is not None)
 
 
 def _unpublished(claims: Sequence[Record]) -> dict[str, list[Record]]:

@@ -23,13 +23,14 @@ EVIDENCE = {
 VERDICTS = {
     "consistent": "The published figures alone give it. That is arithmetic, not an audit.",
     "plausible": "It needs unpublished inputs, and lies within what our assumptions about them give.",
-    "unlikely": "It needs unpublished inputs, and lies in the outer tenth of what our assumptions give.",
+    "unlikely": "It needs unpublished inputs, and few of the cases that our assumptions give come near it.",
     "conflicts": "The claimant's own figures, or physics, give something else.",
     "untestable": "We cannot tell: a figure is unpublished, or our model was not checked on such a case.",
     "what-if": "This run changed a premise of the claim or a formula behind it, so it is compared, not judged.",
     "fitted": "This scenario was fitted to the claim, so it cannot judge it.",
 }
-PLAUSIBLE_SHARE = 0.1  # of our cases, the outer tenth is unlikely: one tail for a bound, or half of it at each end
+PLAUSIBLE_SHARE = 0.1  # of our cases, in which a bound must hold
+TAIL = 0.025  # of our cases, at each end, in which a figure is unlikely: the usual test at 95%
 WIDE = 3  # a range whose ends are further apart than this factor would pass claims that are far off
 
 
@@ -81,12 +82,14 @@ class Judgement:
         return high > max(WIDE * low, low)
 
     @property
-    def computed_text(self) -> str:
+    def shown(self) -> float:
         """Our central figure. Where the stated inputs give one outside our own range, it is the median."""
         low, high = self.interval or (-math.inf, math.inf)
-        if math.isnan(self.computed):
-            return ""
-        return self.claim.format(self.computed if low <= self.computed <= high else self.median)
+        return self.computed if low <= self.computed <= high else self.median
+
+    @property
+    def computed_text(self) -> str:
+        return "" if math.isnan(self.shown) else self.claim.format(self.shown)
 
     @property
     def interval_text(self) -> str:
@@ -137,7 +140,7 @@ class Judgement:
             "meets": bool(claim.meets(self.computed)) if tested else None,
             "share": self.share,
             "share_text": None if self.share is None else share_text(self.share),
-            "median": _finite(self.median),
+            "shown": _finite(self.shown),
             "interval": self.interval and [_finite(end) for end in self.interval],
             "interval_text": self.interval_text,
             "weak": self.is_weak,
@@ -168,7 +171,7 @@ class Judgement:
             "verdict": f"{self.verdict}. {self.reason}",
             "our threshold" if self.claim.ours else "reported": self.claim.reported_text,
             "reproduced": self.reproduced.text if self.reproduced else "",
-            "computed": self.computed_text,
+            "computed" if self.shown == self.computed else "middle case": self.computed_text,
             "our range": self.interval_text,
             "evidence": f"{self.evidence}. {EVIDENCE[self.evidence]}",
             "details": " ".join([self.condition, *self.details, *self.doubts]).strip(),

@@ -12,7 +12,7 @@ from clusterbook.questions import Question, as_scenario, find_question
 from clusterbook.scenario import Scenario, load, schema
 from clusterbook.scenario.recording import recorded
 from clusterbook.study.break_even import BreakEven, break_even
-from clusterbook.study.judgement import PLAUSIBLE_SHARE, Judgement, Reproduction, share_text
+from clusterbook.study.judgement import PLAUSIBLE_SHARE, TAIL, Judgement, Reproduction, share_text
 from clusterbook.study.ledger import Claim, check_claim, find_claim
 from clusterbook.study.sampling import Ranges, Samples, draw, evaluate, unit_cube
 from clusterbook.workbook import DEFAULT
@@ -21,7 +21,7 @@ __all__ = ["Judgement", "as_claimed", "judge"]
 
 NUDGE = 0.05  # how far an input without a range is moved to see whether the result depends on it
 RUN_ERROR = "job.run_quantile"
-MODEL_ERRORS = ("job.step_quantile", RUN_ERROR)  # these sample our own error, and say nothing of the claimant's cluster
+MODEL_ERRORS = ("job.step_quantile", "job.critical_batch_factor", RUN_ERROR)  # ours, not facts about any cluster
 LARGEST_CHECKED_RUN = 16_384  # GPUs, among the published runs on which the error of a whole run was measured
 SUSPECTS = 5  # inputs that are tried one by one, for their effect
 LEAST_EFFECT = 0.2  # of the width of our range, for an input to be named
@@ -176,7 +176,7 @@ def _by_sampling(claim: Claim, question: Question, run: Scenario, probes: Ranges
     samples = draw(probes, unit_cube(2048 if question.broadcasts else 64, len(probes)))
     ranged = {key: values for key, values in samples.items() if run.entry(key).range}
     values = evaluate(question, run, ranged)[claim.result]
-    low, high = np.quantile(values, [PLAUSIBLE_SHARE / 2, 1 - PLAUSIBLE_SHARE / 2], method="nearest").tolist()
+    low, high = np.quantile(values, [0.05, 0.95], method="nearest").tolist()
 
     if len(np.unique(values)) > 1:
         influence = _influence(claim, question, run, ranged, values)
@@ -185,7 +185,7 @@ def _by_sampling(claim: Claim, question: Question, run: Scenario, probes: Ranges
     inputs = {key: ends for key, ends in influence.items() if key not in MODEL_ERRORS}
     judgement = Judgement(
         claim,
-        verdict="plausible" if _is_within(claim, values, low, high) else "unlikely",
+        verdict="plausible" if _is_plausible(claim, values) else "unlikely",
         reason="",
         computed=float(answer[claim.result]),
         share=float(np.mean(claim.meets(values))),
@@ -206,12 +206,16 @@ def _by_sampling(claim: Claim, question: Question, run: Scenario, probes: Ranges
     return replace(judgement, reason=_where_it_lies(judgement), break_even=found, condition=condition)
 
 
-def _is_within(claim: Claim, values: np.ndarray, low: float, high: float) -> bool:
-    """A bound must hold in enough cases. A figure need only lie in our range: few cases hit any one precise figure."""
+def _is_plausible(claim: Claim, values: np.ndarray) -> bool:
+    """A bound must hold in enough cases. A figure need only lie among them, since few hit any one precise figure."""
     if not claim.has_two_ends:
         return bool(np.mean(claim.meets(values)) >= PLAUSIBLE_SHARE)
-    nearest = np.clip(np.mean(claim.bounds), low, high)
-    return bool(claim.meets(nearest))
+    return _reaches(claim, *np.quantile(values, [TAIL, 1 - TAIL], method="nearest"))
+
+
+def _reaches(claim: Claim, low: float, high: float) -> bool:
+    """Whether some figure from `low` to `high` bears the claim out."""
+    return bool(claim.meets(np.clip(np.mean(claim.bounds), low, high)))
 
 
 def _is_like_checked_runs(run: Scenario, influence: dict[str, Any]) -> bool:
@@ -253,15 +257,18 @@ def _first_break_even(claim: Claim, question: Question, run: Scenario, inputs: l
 
 
 def _where_it_lies(judgement: Judgement) -> str:
-    share, rank = judgement.share or 0, judgement.rank or 0
-    if share == 1:
-        return "It holds in every case that our assumptions give."
-    if not judgement.claim.has_two_ends:
-        return f"It holds in {share_text(share)} of the cases that our assumptions give."
+    claim, share, rank = judgement.claim, judgement.share or 0, judgement.rank or 0
+    holds = f"holds in {share_text(share)} of the cases that we sampled"
+    if share == 1 or not claim.has_two_ends:
+        return f"It {holds}."
+    side = "above" if rank > 0.5 else "below"
     if judgement.verdict == "unlikely":
-        return f"It lies {'above' if rank > 0.5 else 'below'} the range that our assumptions give."
+        return f"It lies {side} the range that our assumptions give."
+    if judgement.interval and not _reaches(claim, *judgement.interval):
+        return f"It lies just {side} our range, but not so far out that we would reject it."
+    place = f"it {holds}" if claim.comparator == "between" else f"{share_text(rank)} of our cases are lower"
     weak = " That range is so wide that the test is weak." if judgement.is_weak else ""
-    return f"It lies within our range, and {share_text(rank)} of our cases are lower.{weak}"
+    return f"It lies within our range: {place}.{weak}"
 
 
 def _condition(judgement: Judgement, run: Scenario, found: BreakEven, scenario: Scenario) -> str:

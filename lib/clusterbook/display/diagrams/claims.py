@@ -16,11 +16,9 @@ def claim_figure(claim: Record, scenario: Scenario) -> Panel:
     """`claim` is a judgement's record, with a computed figure. Where it was reproduced, that is the one drawn."""
     result, row = f"{claim['question']}.{claim['result']}", find_claim(claim["id"])
     scenario = as_claimed(row, scenario)
-    label, value = "We compute", claim.get("median") or claim["computed"]
+    label, value = "We compute", claim["shown"]
     if claim["reproduced"]:
         label, value = "Reproduced", claim["reproduced"]["value"]
-    elif not claim["interval"] or claim["interval"][0] <= claim["computed"] <= claim["interval"][1]:
-        value = claim["computed"]
     if result == "spares.overhead_of_provisioned":
         return _spares(value)
     if result in ("interruptions.cut", "interruptions.explained_cut"):
