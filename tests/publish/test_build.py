@@ -9,11 +9,11 @@ import pytest
 import xarray as xr
 
 from clusterbook.publish.notebooks import report_notebooks
-from clusterbook.study.ledger import ledger
 from clusterbook.study.judgement import VERDICTS
+from clusterbook.study.ledger import ledger
 from workbooks import ROOT
 
-pytestmark = pytest.mark.xdist_group("build")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("build")]
 REPORTS = list(report_notebooks())
 
 
@@ -32,7 +32,8 @@ def test_every_claim_has_a_verdict_on_the_index(built):
     index = (built / "index.html").read_text()
     for claim in stored["claims"]:
         assert f'id="claim-{claim["id"]}"' in index
-        assert bool(claim["matters_most"]) == (claim["verdict"] in ("plausible", "unlikely"))
+        low, high = claim["interval"] or (None, None)
+        assert low is None or high is None or low <= claim["shown"] <= high
 
 
 @pytest.mark.parametrize("name", REPORTS)

@@ -26,6 +26,7 @@ def notebooks(empty_folder):
     return empty_folder / "notebooks"
 
 
+@pytest.mark.slow
 def test_a_copy_keeps_its_parameters_and_its_command_gives_the_same_bytes(notebooks, empty_folder, cli):
     """The second run has a foreign kernel and a personal matplotlibrc, neither of which may show."""
     own = 'extends = "h100-cluster"\nvalues = {"job.gpus": 4096, "failures.repair": "9 d", "power.duty": 0.5}'
@@ -57,6 +58,7 @@ def test_a_copy_keeps_its_parameters_and_its_command_gives_the_same_bytes(notebo
         assert (folder / name).read_bytes() == (empty_folder / "{again}" / name).read_bytes(), name
 
 
+@pytest.mark.slow
 def test_a_notebook_elsewhere_may_calculate_its_parameters_from_files_beside_it(empty_folder, cli):
     (drafts := empty_folder / "my drafts").mkdir()
     (drafts / "base.yaml").write_text("extends: textbook\nvalues: {failures.repair: 5 d}")

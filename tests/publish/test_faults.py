@@ -26,6 +26,7 @@ def notebooks(empty_folder):
     return empty_folder / "notebooks"
 
 
+@pytest.mark.slow
 def test_each_failure_names_its_cell_and_the_others_still_build(notebooks, empty_folder, cli):
     write_notebook(notebooks / "spares.ipynb")
     cells = {"raises": "1 / 0", "exits": "raise SystemExit(0)", "dies": "import os; os._exit(1)"}
@@ -45,6 +46,7 @@ def test_each_failure_names_its_cell_and_the_others_still_build(notebooks, empty
     }
 
 
+@pytest.mark.slow
 def test_a_hanging_cell_is_named_and_its_kernel_ended(notebooks, cli):
     write_bare_notebook(notebooks / "slow.ipynb", HANG)
     result = cli("report", "slow", "--timeout", 3)
@@ -54,6 +56,7 @@ def test_a_hanging_cell_is_named_and_its_kernel_ended(notebooks, cli):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_an_interruption_names_its_cell_and_ends_its_kernel(notebooks, empty_folder, stop):
     write_bare_notebook(notebooks / "slow.ipynb", HANG)
     process = subprocess.Popen(

@@ -12,6 +12,7 @@ from workbooks import ROOT, write_notebook
 HOSTILE = "<script>alert(1)</script> $5 *and* $6 {braces}"
 
 
+@pytest.mark.slow
 def test_cases_get_a_folder_each_and_their_text_stays_text(empty_folder, browser, cli):
     why = {"failures.mtbi": {"value": "9000 h", "why": HOSTILE, "source": HOSTILE}}
     (empty_folder / "<b>.yaml").write_text(json.dumps({"extends": "textbook", "values": why}))
@@ -36,6 +37,7 @@ def test_stock_papermill_and_nbconvert(tmp_path):
     assert "<strong>523 domains, or 37,656 GPUs</strong>" in page
 
 
+@pytest.mark.slow
 def test_any_other_parameter_stops_the_notebook(tmp_path):
     write_notebook(tmp_path / "in.ipynb")
     kernel = {"kernel_name": "python3", "language": "python", "progress_bar": False}

@@ -16,7 +16,7 @@ from clusterbook.publish.ranking import MEASURES
 from clusterbook.study.ledger import ledger, sources
 from pages import DESKTOP, PAPER, PHONE, cut_off, dead_links, smallest_text
 
-pytestmark = pytest.mark.xdist_group("build")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("build")]
 REPORTS = list(report_notebooks())
 NOT_ABOUT_A_CLUSTER = {"validation", "reconstruction"}  # so no case of theirs is better than another
 SVG = "{http://www.w3.org/2000/svg}"
@@ -58,8 +58,24 @@ def test_a_report_leads_to_the_index_the_next_and_each_that_it_mentions(built, n
 
 @each_report
 def test_a_report_opens_with_its_answer_and_a_picture(built, name):
-    opening = parsed(built, name).select("blockquote, figure, .cb-claim, h2")[:2]
-    assert [element.name for element in opening] == ["blockquote", "figure"]
+    opening = parsed(built, name).h2.find_all_previous(["blockquote", "figure"])
+    assert (opening[-1].name, "figure" in {element.name for element in opening}) == ("blockquote", True)
+
+
+@pytest.mark.parametrize("claim", [claim for claim in ledger().values() if claim.headline], ids=lambda claim: claim.id)
+def test_a_headline_opens_its_report_alone_and_answers_in_three_parts(built, claim):
+    cards = parsed(built, claim.report).h2.find_all_previous(class_="cb-claim")
+    assert [card["id"] for card in cards] == [claim.id]
+    for card in cards[0], parsed(built, "index").find(id=claim.id):
+        parts = [part.string for part in card.select(".cb-part")]
+        assert parts == ["Reproduced:", "Without fitting:", "What would settle it:"]
+
+
+@each_report
+def test_every_formula_leads_to_its_code(built, name):
+    for formula in parsed(built, name).select(".cb-models code"):
+        path, anchor = formula.parent["href"].split(".html#")
+        assert f"def {formula.string}(" in parsed(built, path).find(id=anchor).string
 
 
 @each_page
@@ -85,10 +101,17 @@ def test_each_claim_leads_to_its_working_and_its_model(built, name):
                 assert all(link["href"].startswith("manual/") for link in model("a"))
 
 
-def test_the_index_opens_with_the_system_then_the_headlines_then_a_way_in(built):
+def test_the_headlines_fit_on_two_screens_of_a_phone(built, browser):
+    page = browser.new_page(offline=True, viewport={"width": 375, "height": 667})
+    page.goto((built / "index.html").as_uri())
+    boxes = [headline.bounding_box() for headline in page.locator(".cb-headline").all()]
+    assert (len(boxes), boxes[-1]["y"] + boxes[-1]["height"] < 2 * 667) == (3, True)
+    page.close()
+
+
+def test_the_index_leads_to_the_reports_and_groups_the_claims_by_evidence(built):
     index = parsed(built, "index")
     assert {link["href"] for link in index.figure("a")} >= {"power.html", "spares.html", "tiers.html", "goodput.html"}
-    assert [heading.string for heading in index("h2")[:2]] == ["The headline claims", "My own cluster"]
     assert [bool(headline.svg) for headline in index.select(".cb-headline")] == [True] * 3
     for claim in json.loads((built / "claims.json").read_text())["claims"]:
         assert index.find(id=f"claim-{claim['id']}").find_previous("h3")["id"] == f"evidence-{claim['evidence']}"
@@ -127,7 +150,7 @@ def test_a_page_is_whole_and_legible_at_both_widths_and_on_paper(built, browser,
     assert [url for url in requests if not url.startswith("data:")] == [page.url]
     assert page.locator("script, details[open]").count() == 0
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0 && image.alt)")
-    assert page.locator("blockquote").first.bounding_box()["y"] < PHONE["height"]
+    assert page.locator("blockquote, .cb-headline").first.bounding_box()["y"] < PHONE["height"]
 
     page.eval_on_selector_all("details", "folds => folds.forEach(fold => fold.open = !fold.matches('.code'))")
     assert not re.search(r"\bnan\b|\binf\b|\\[a-z]+\{|&#\d|\*\*|<xarray", page.inner_text("main"))

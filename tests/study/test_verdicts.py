@@ -229,3 +229,9 @@ def test_a_reproduction_gives_the_claim_and_plays_no_part_in_its_verdict(name):
     assert row.meets(reproduced["value"])
     unfitted = judge(row.model_copy(update={"reproduced_with": {}}))
     assert (unfitted.verdict, unfitted.interval) == (judgement.verdict, judgement.interval)
+
+
+def test_a_what_if_that_no_longer_gives_the_old_wait_does_not_judge_the_new_one():
+    faster = load("prometheus", {"storage.copy_bandwidth": "1 Tb/s"})
+    assert ask("ingestion", faster).before < 0.5 * PROMETHEUS["storage.ingest_before"]
+    assert judge("ingestion-longest-value", faster).verdict == "what-if"

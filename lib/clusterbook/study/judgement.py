@@ -61,6 +61,7 @@ class Judgement:
     evidence: str = "none"
     switched_off: float | None = None  # the result without the mechanism that the claim credits
     doubts: tuple[str, ...] = ()  # why the model may be off here
+    is_checked: bool = True  # if not, a claim that misses our range may be our model's fault
     formulas_changed: tuple[str, ...] = ()
     reproduced: Reproduction | None = field(default=None, repr=False)
 

@@ -17,7 +17,7 @@ from clusterbook.study.ledger import Claim, check_claim, find_claim
 from clusterbook.study.sampling import Ranges, Samples, draw, evaluate, unit_cube
 from clusterbook.workbook import DEFAULT
 
-__all__ = ["Judgement", "as_claimed", "judge"]
+__all__ = ["Judgement", "as_claimed", "judge", "sampled_verdict"]
 
 NUDGE = 0.05  # how far an input without a range is moved to see whether the result depends on it
 RUN_ERROR = "job.run_quantile"
@@ -64,6 +64,9 @@ def _judge(claim: Claim, scenario: Scenario) -> Judgement:
     evidence = "arithmetic" if published_alone else question.results[claim.result].evidence
     if comparable_only:
         return replace(_compare(claim, question, run, changed), evidence=evidence)
+    if left := [key for key in premises if _has_left(claim, question, run, key)]:
+        change = f"This run's inputs no longer give the {schema()[left[0]].label} of {run.text(left[0])}"
+        return replace(_what_if(claim, question, run, change), evidence=evidence)
     if _was_fitted_to(claim, scenario):
         reason = "This scenario's values were chosen to meet the claim, so meeting it proves nothing."
         judgement = Judgement(claim, "fitted", reason, _computed(claim, question, run), scenario=run)
@@ -123,6 +126,14 @@ def _same(one: Any, other: Any) -> bool:
     return bool(one == other)
 
 
+def _has_left(claim: Claim, question: Question, run: Scenario, key: str) -> bool:
+    """Whether changes have moved the run away from an observed premise, as a faster link does from a reported wait."""
+    if not schema()[key].observed:
+        return False
+    observed_anew = run.with_si({key: run[key]})
+    return not np.isclose(_computed(claim, question, run), _computed(claim, question, observed_anew), rtol=0.01, atol=0)
+
+
 def _was_fitted_to(claim: Claim, scenario: Scenario) -> bool:
     return any(entry.origin == "fitted" and claim.id in entry.claim.split() for entry in scenario.entries.values())
 
@@ -158,10 +169,13 @@ def _compare(claim: Claim, question: Question, run: Scenario, changed: list[str]
     changes = ", ".join(f"{schema()[key].label} {run.text(key)}" for key in changed[:3])
     if len(changed) > 3:
         changes += f" and {len(changed) - 3} more"
+    return _what_if(claim, question, run, f"This run has other premises ({changes})")
+
+
+def _what_if(claim: Claim, question: Question, run: Scenario, change: str) -> Judgement:
     computed = _computed(claim, question, run)
     outcome = "would" if claim.meets(computed) else "would not"
-    reason = f"This run has other premises ({changes}), and {outcome} meet the claim."
-    return Judgement(claim, "what-if", reason, computed, scenario=run)
+    return Judgement(claim, "what-if", f"{change}, and it {outcome} meet the claim.", computed, scenario=run)
 
 
 def _by_arithmetic(claim: Claim, question: Question, run: Scenario) -> Judgement:
@@ -183,9 +197,11 @@ def _by_sampling(claim: Claim, question: Question, run: Scenario, probes: Ranges
     else:  # every input that matters is pinned, so try them over the ranges that they would have
         influence = _influence(claim, question, run, samples, evaluate(question, run, samples)[claim.result])
     inputs = {key: ends for key, ends in influence.items() if key not in MODEL_ERRORS}
+    doubts = tuple(doubt.text for doubt in record.doubts.values() if doubt.of_model)
+    is_checked = not doubts or _is_like_checked_runs(run, influence)
     judgement = Judgement(
         claim,
-        verdict="plausible" if _is_plausible(claim, values) else "unlikely",
+        verdict=sampled_verdict(claim, values, is_checked),
         reason="",
         computed=float(answer[claim.result]),
         share=float(np.mean(claim.meets(values))),
@@ -196,21 +212,26 @@ def _by_sampling(claim: Claim, question: Question, run: Scenario, probes: Ranges
         samples=values,
         scenario=run,
         switched_off=_switched_off(claim, question, run),
-        doubts=tuple(doubt.text for doubt in record.doubts.values() if doubt.of_model),
+        doubts=doubts,
+        is_checked=is_checked,
     )
-    if judgement.verdict == "unlikely" and judgement.doubts and not _is_like_checked_runs(run, influence):
+    if judgement.verdict == "untestable":
         reason = "We cannot tell. It lies outside our range, but our model may be at fault here."
-        return replace(judgement, verdict="untestable", reason=reason)
+        return replace(judgement, reason=reason)
     found = _first_break_even(claim, question, run, list(inputs))
     condition = _condition(judgement, run, found, scenario) if found else ""
     return replace(judgement, reason=_where_it_lies(judgement), break_even=found, condition=condition)
 
 
-def _is_plausible(claim: Claim, values: np.ndarray) -> bool:
+def sampled_verdict(claim: Claim, values: np.ndarray, is_checked: bool) -> str:
     """A bound must hold in enough cases. A figure need only lie among them, since few hit any one precise figure."""
-    if not claim.has_two_ends:
-        return bool(np.mean(claim.meets(values)) >= PLAUSIBLE_SHARE)
-    return _reaches(claim, *np.quantile(values, [TAIL, 1 - TAIL], method="nearest"))
+    if claim.has_two_ends:
+        is_plausible = _reaches(claim, *np.quantile(values, [TAIL, 1 - TAIL], method="nearest"))
+    else:
+        is_plausible = bool(np.mean(claim.meets(values)) >= PLAUSIBLE_SHARE)
+    if is_plausible:
+        return "plausible"
+    return "unlikely" if is_checked else "untestable"
 
 
 def _reaches(claim: Claim, low: float, high: float) -> bool:

@@ -4,10 +4,9 @@ import pandas as pd
 
 from clusterbook import workbook
 from clusterbook.study.ledger import Claim
-from clusterbook.study.verdicts import judge
+from clusterbook.study.verdicts import judge, sampled_verdict
 
 PRECISION = 0.01  # of each claim
-SHARES = {"true": 1, "third": 1 / 3}  # of the hours that a run's maker states
 
 
 def judged_runs() -> pd.DataFrame:
@@ -17,10 +16,12 @@ def judged_runs() -> pd.DataFrame:
     to these same runs, so the test is in sample.
     """
     runs = pd.read_csv(workbook.measured("published-runs.csv"), dtype=str, index_col="case")
-    verdicts = {}
-    for name, share in SHARES.items():
-        verdicts[name] = [judge(as_claim(run.dropna(), share), run["scenario"]).verdict for _, run in runs.iterrows()]
-    return pd.DataFrame(verdicts, runs.index)
+    return pd.DataFrame([_verdicts(run.dropna()) for _, run in runs.iterrows()], runs.index, ["true", "third"])
+
+
+def _verdicts(run: pd.Series) -> list[str]:
+    true = judge(as_claim(run, 1), run["scenario"])
+    return [true.verdict, sampled_verdict(as_claim(run, 1 / 3), true.samples, true.is_checked)]  # the same samples
 
 
 def as_claim(run: pd.Series, share: float) -> Claim:
