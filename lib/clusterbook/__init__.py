@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from clusterbook.validation.collective_checks import collective_checks
     from clusterbook.validation.cost_check import cost_check
     from clusterbook.validation.fault_refits import fault_refits
+    from clusterbook.validation.judge_check import judged_runs
     from clusterbook.validation.measured_figures import measured_figures
     from clusterbook.validation.published_rates import published_rates
     from clusterbook.validation.real_runs import real_runs
@@ -58,6 +59,7 @@ _HOMES = {
     "infer": "study.inference",
     "job_states": "study.waveforms",
     "judge": "study.verdicts",
+    "judged_runs": "validation.judge_check",
     "list_keys": "study.contents",
     "list_questions": "study.contents",
     "list_results": "study.contents",
