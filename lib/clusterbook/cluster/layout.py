@@ -6,7 +6,7 @@ from clusterbook.cluster.batch import batch_results, job_batch
 from clusterbook.cluster.job import cluster, memory_limit, training_job
 from clusterbook.cluster.results import Answer
 from clusterbook.layouts.options import AUTO, FREE, Problem, grid_is_stated, least_layout
-from clusterbook.layouts.rules import can_interleave, divides_evenly, launches
+from clusterbook.layouts.rules import can_interleave, divides_evenly, launches, refusals
 from clusterbook.layouts.samples import layouts_for
 from clusterbook.models.quantities import Count
 from clusterbook.models.training.layout import CROSSING, RECOMPUTE, SHARDING, Layout, Workload, state_memory
@@ -15,14 +15,6 @@ from clusterbook.scenario.recording import derived
 from clusterbook.scenario.units import fmt
 
 CHOICES = {"recompute": RECOMPUTE, "sharding": SHARDING, "crossing": CROSSING}
-NO_INTERLEAVE = (
-    "This layout would not launch on Megatron-Core's defaults: to be interleaved, a replica's {microbatches} "
-    "microbatches must be a multiple of its {stages} stages. Change job.batch, or set job.interleave to 1."
-)
-NO_DUALPIPE = (
-    "This layout would not launch: DualPipe needs an even number of stages, twice as many microbatches and no "
-    "interleave, and it has {stages} stages and {microbatches} microbatches. Change them, or job.schedule."
-)
 
 
 @derived
@@ -62,15 +54,11 @@ def chosen_layout(s: Scenario, problem: Problem) -> Layout:
 @derived
 def launch_results(s: Scenario, job: Workload, layout: Layout) -> Answer:
     """What a trainer would make of a layout and its batch. One that it would refuse is doubted."""
-    runs = launches(job, layout)
-    s.doubt(
-        np.logical_not(runs),
-        NO_DUALPIPE if job.schedule == "dualpipe" else NO_INTERLEAVE,
-        microbatches=(layout.microbatches, "count"),
-        stages=(layout.pipeline, "count"),
-    )
+    figures = {"microbatches": (layout.microbatches, "count"), "stages": (layout.pipeline, "count")}
+    for reason, holds in refusals(job, layout).items():
+        s.doubt(holds, f"This layout would not launch: {reason}", **figures)
     uneven = np.logical_not(divides_evenly(job, layout))
-    return {"launches": runs, "written_layout": uneven} | batch_results(s, layout.batch)
+    return {"launches": launches(job, layout), "written_layout": uneven} | batch_results(s, layout.batch)
 
 
 def _position(word: str, words: tuple[str, ...]) -> float:

@@ -19,6 +19,7 @@ from clusterbook.models.training.step import layer_parts, least_step, straggler_
 from clusterbook.record import FORMULAS, replaced
 
 LAST_RESORT = 1e9  # s that are added to a layout's cost for each wish that it leaves unmet
+REFUSED = 4  # wishes that a layout which would not launch counts for: more than there are
 UNDER = 1 - 1e-9  # keeps a floor under its step in spite of rounding
 MEMORY_MODELS = ("training.layout", "training.memory")
 TIME_MODELS = (
@@ -29,7 +30,7 @@ TIME_MODELS = (
 
 def cost(problem: Problem, layout: Layout, step: Seconds) -> Number:
     """What the search minimises: the step with its handicap, among layouts that launch and meet the most wishes."""
-    unmet = unmet_wishes(problem, layout) + np.logical_not(problem.launches(problem.job, layout))
+    unmet = unmet_wishes(problem, layout) + REFUSED * np.logical_not(problem.launches(problem.job, layout))
     return step * handicap(problem.job, layout) + LAST_RESORT * unmet
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterbook.layouts.rules import Rule, launches
+from clusterbook.layouts.rules import Rule, launches, tensor_suits
 from clusterbook.models.quantities import Bytes, Count, Number
 from clusterbook.models.training.cluster import Cluster
 from clusterbook.models.training.layout import CROSSING, FULL, SELECTIVE, SHARDING, Layout, Workload
@@ -43,12 +43,11 @@ def options(problems: Problem, count: int, like: Layout | None = None) -> dict[s
     """
     job, given, model = problems.job, problems.given, problems.job.model
     tensor, pipeline, expert = _divisors_of_any(model.heads), _up_to(model.layers), _divisors_of_any(model.experts)
-    groups_fit = (model.kv_heads % tensor == 0) | (tensor % model.kv_heads == 0) | (model.heads % model.kv_heads != 0)
     is_padded = (np.log2(CONTEXTS) % 1 == 0) & (job.sequence >= CONTEXTS)  # a sequence is padded for a power of two
     recompute = np.array([[0], [SELECTIVE], [FULL]])
     crossing = np.array([[CROSSING.index("data")], [CROSSING.index("pipeline")]])
     worth_trying = {
-        "tensor": (tensor, (model.heads % tensor == 0) & groups_fit),
+        "tensor": (tensor, (model.heads % tensor == 0) & tensor_suits(job, tensor)),
         "context": (CONTEXTS, is_padded | (job.sequence % (2 * CONTEXTS) == 0)),
         "pipeline": (pipeline, pipeline <= model.layers),
         "expert": (expert, np.maximum(model.experts, 1) % expert == 0),
