@@ -40,7 +40,7 @@ def test_the_automatic_batch_is_at_most_055_of_it_at_any_size(values):
 
 def test_the_automatic_batch_is_within_2x_of_most_published_ones():
     """In sample: two constants of `usual_tokens` were fitted to these runs."""
-    runs = pd.read_csv(workbook.SHIPPED / "params/measured/published-runs.csv", dtype=str).set_index("case")
+    runs = pd.read_csv(workbook.measured("published-runs.csv"), dtype=str).set_index("case")
     ratios = {}
     for name, run in runs.dropna(subset="published_batch_tokens").iterrows():
         s = load(run.scenario, {key: value for key, value in run.dropna().items() if "." in key})

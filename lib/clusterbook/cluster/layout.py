@@ -54,9 +54,9 @@ def chosen_layout(s: Scenario, problem: Problem) -> Layout:
 @derived
 def launch_results(s: Scenario, job: Workload, layout: Layout) -> Answer:
     """What a trainer would make of a layout and its batch. One that it would refuse is doubted."""
-    figures = {"microbatches": (layout.microbatches, "count"), "stages": (layout.pipeline, "count")}
+    microbatches, stages = (layout.microbatches, "count"), (layout.pipeline, "count")
     for reason, holds in refusals(job, layout).items():
-        s.doubt(holds, f"This layout would not launch: {reason}", **figures)
+        s.doubt(holds, f"This layout would not launch: {reason}", microbatches=microbatches, stages=stages)
     uneven = np.logical_not(divides_evenly(job, layout))
     return {"launches": launches(job, layout), "written_layout": uneven} | batch_results(s, layout.batch)
 
