@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from clusterbook.display.explorer import Explorer
     from clusterbook.logs.power import total_draw
     from clusterbook.planning.improvements import improvements
+    from clusterbook.planning.launch import launch
     from clusterbook.planning.plan import plan
     from clusterbook.planning.purchase import purchase
     from clusterbook.planning.sizing import size
@@ -60,6 +61,7 @@ _HOMES = {
     "job_states": "study.waveforms",
     "judge": "study.verdicts",
     "judged_runs": "validation.judge_check",
+    "launch": "planning.launch",
     "list_keys": "study.contents",
     "list_questions": "study.contents",
     "list_results": "study.contents",

@@ -5,7 +5,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from clusterbook.cli import browse, calc, explain, fit, infer, new, plan, reports, size
+from clusterbook.cli import browse, calc, explain, fit, infer, launch, new, plan, reports, size
 from clusterbook.cli.common import exit_code, warn
 from clusterbook.errors import InputError, RunError
 from clusterbook.files import guarding_inputs
@@ -44,6 +44,7 @@ for command in (
     fit.fit,
     plan.plan,
     size.size,
+    launch.launch,
     infer.infer,
     browse.show,
     new.new,

@@ -18,6 +18,7 @@ from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import recorded
 
 JOBS_IN_A_PIECE = 500  # each needs a search for its layout; fewer take less time than a process takes to start
+MOST_JOBS = 200_000
 Grid = dict[str, np.ndarray]  # each key's values, along a dimension of its own
 
 
@@ -25,10 +26,14 @@ def cut(question: Question, scenario: Scenario, grid: Grid) -> list[Grid]:
     """The grid in pieces along its longest axis of jobs, or whole if it takes few searches."""
     if math.prod(values.size for values in grid.values()) < 2 * JOBS_IN_A_PIECE:
         return [grid]
-    axes = [key for key in _keys_of_the_step(question, scenario, grid) if key in grid]
+    of_the_step = _keys_of_the_step(question, scenario, grid)
+    axes = [key for key in grid if key in of_the_step]
     jobs = math.prod(grid[key].size for key in axes)
     if jobs < 2 * JOBS_IN_A_PIECE:
         return [grid]
+    if jobs > MOST_JOBS:
+        problem = f"{jobs:,} different jobs are past the limit of {MOST_JOBS:,}. Use fewer values."
+        raise InputError(f"{', '.join(axes)}: {problem}")
     longest = max(axes, key=lambda key: grid[key].size)
     count = min(jobs // JOBS_IN_A_PIECE, grid[longest].size)
     return [grid | {longest: part} for part in np.array_split(grid[longest], count, list(grid).index(longest))]
