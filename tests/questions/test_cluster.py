@@ -177,6 +177,7 @@ def test_a_ceiling_below_idle_draw_never_finishes():
     tail=st.floats(0.1, 100),
     paft=st.booleans(),
 )
+@pytest.mark.slow
 def test_peak_and_energy_are_conserved(gpus, jobs, others, watts, tail, paft):
     values = {"job.gpus": gpus, "site.jobs": jobs, "site.other_platforms": others, "recovery.paft": paft}
     s = load("prometheus", values).with_si({"power.ceiling": watts * gpus, "storage.latency_p99": tail})
@@ -217,6 +218,7 @@ def test_nothing_but_its_platform_is_published_about_hyperion():
     assert [key for key in published if not key.startswith("hardware.")] == []
 
 
+@pytest.mark.slow
 def test_a_million_gpus_take_the_published_rack_power():
     assert judge("gigawatt", load()).computed == pytest.approx(math.ceil(1e6 / 72) * 120e3)
 

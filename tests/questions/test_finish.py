@@ -12,7 +12,7 @@ DAY = 86_400
 WEEKS = {"alike": {"failures.bad_spread": 0}, "good and bad": {}}
 
 
-@pytest.mark.parametrize("name", ["h100-cluster", "prometheus"])
+@pytest.mark.parametrize("name", ["h100-cluster", pytest.param("prometheus", marks=pytest.mark.slow)])
 def test_with_nothing_done_it_agrees_with_cluster(name):
     finish, cluster = ask("finish", name), ask("cluster", name)
     assert finish.remaining == pytest.approx(cluster.time_to_train.item())
@@ -36,6 +36,7 @@ def test_the_chance_of_a_deadline_is_the_inverse_of_the_quantiles():
     assert ask("finish", s.with_values({"job.deadline": "29 d"})).deadline_chance == 0
 
 
+@pytest.mark.slow
 def test_the_chance_is_the_one_that_size_gives():
     s = load("h100-cluster", {"model.name": "llama3-8b", "job.tokens": "200B", "job.deadline": "10 d"})
     design = size(s, platforms=["h100"])["h100"]

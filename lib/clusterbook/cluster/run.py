@@ -10,6 +10,7 @@ from clusterbook.cluster.goodput import SHARES, goodput_by_job
 from clusterbook.cluster.interval import Interval, run_interval, shortfall
 from clusterbook.cluster.job import peak_flops
 from clusterbook.cluster.jobs import active_gpus, doubt_room, gpu_shares, installed_gpus, jobs, platforms
+from clusterbook.cluster.logged import is_logged_job
 from clusterbook.cluster.results import Answer
 from clusterbook.cluster.site import Site, whole_site
 from clusterbook.cluster.step import training_step
@@ -52,11 +53,11 @@ def training_run(s: Scenario) -> TrainingRun:
     mixing = mixed_pace(rates_alone, [group.number for group in groups], gpu_shares(s))
     doubt_unchecked(s, steps[0][0]["unchecked"])
 
-    predicted = np.isnan(s["job.logged_speed"])  # a measured speed holds the power cap and the waits for data already
-    capped = np.where(predicted, site.speed, 1)
     practice = 1 / shortfall(s)
     stages, rates = [], []
     for group, on_each, uptime in zip(groups, steps, uptimes, strict=True):
+        predicted = ~is_logged_job(group.scenario)  # a log holds the power cap and the waits for data already
+        capped = np.where(predicted, site.speed, 1)
         own_rate = _mean_rate(on_each) * capped * mixing * practice
         pace = own_rate / on_each[0]["tokens_per_second"]
         fed = 1 - predicted * np.round(data_wait(group.scenario, pace, site=s), 10) if np.any(predicted) else 1.0

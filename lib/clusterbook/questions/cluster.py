@@ -28,7 +28,9 @@ LOSSES = {  # from the outside in: each takes its share of what those above it l
     "kernels": "kernels that run below peak",
 }
 RESULTS = {
-    "time_to_train": Result("s", "wall time until the jobs together have trained on job.tokens", better="lower"),
+    "time_to_train": Result(
+        "s", "wall time until the jobs together have trained on job.tokens", better="lower", evidence="measured"
+    ),
     "gpu_time": Result(
         "GPU-s", "time for which the run holds the jobs' GPUs, without spares", better="lower", evidence="measured"
     ),
