@@ -172,3 +172,39 @@ def test_the_search_follows_a_replaced_formula():
     s = load("h100-cluster", SMALL)
     slower = s.with_formulas({"time_to_train": lambda tokens, rate: 2 * tokens / rate})
     assert size(slower, "4 d", "h100")[0].gpus == size(s, "2 d", "h100")[0].gpus
+
+
+def learning(design):
+    """The tokens at a small batch that teach as much, by the law of the critical batch."""
+    critical = 2048 * 0.0471 * design.tokens**0.462
+    return design.tokens / (1 + design.batch * 8192 / critical)
+
+
+@pytest.mark.slow
+def test_a_design_that_inflates_the_batch_trains_on_more_tokens_and_learns_as_much():
+    s = load("h100-cluster", {"model.name": "llama3-8b", "job.tokens": "15T", "job.sequence": 8192})
+    (slow,), (fast,) = size(s, "90 d", "h100"), size(s, "2 d", "h100")
+    assert (slow.tokens, "job.tokens" in slow.values) == (15e12, False)
+    assert fast.reachable and fast.batch > 2 * slow.batch and fast.tokens > 1.1 * slow.tokens
+    assert learning(fast) == pytest.approx(learning(slow), rel=0.03)
+    assert fast.time_to_train == pytest.approx(ask("cluster", s.with_values(fast.values).quietly()).time_to_train)
+
+
+@pytest.mark.slow
+def test_the_critical_batch_puts_a_short_deadline_out_of_reach():
+    (design,) = size(load("h100-cluster", SMALL), "10 min", "h100")
+    assert (design.reachable, design.binds) == (False, "batch")
+
+
+@pytest.mark.slow
+def test_a_logged_speed_carries_over_to_another_platform_as_a_ratio(cli, tmp_path):
+    """A synthetic log of 4,096 H100 that take 6 s for a step of 16.8 million tokens."""
+    rows = [f"{1_750_000_000 + 6 * step},{step},{2**24 * step}" for step in range(10, 5000, 10)]
+    (log := tmp_path / "run.csv").write_text("\n".join(["timestamp,step,tokens_seen", *rows]))
+    assert cli("fit", "run", str(log), "--gpus", "4096", "--out", str(tmp_path / "real.yaml")).exit_code == 0
+    real, platforms = load(tmp_path / "real.yaml", {"job.tokens_done": 0}).quietly(), ["h100", "gb300"]
+    logged, predicted = (size(s, "90 d", platforms) for s in (real, real.with_values({"job.logged_speed": "auto"})))
+    assert logged["h100"].gpus > 2.5 * logged["gb300"].gpus
+    assert logged["h100"].gpus / logged["gb300"].gpus == pytest.approx(
+        predicted["h100"].gpus / predicted["gb300"].gpus, rel=0.15
+    )

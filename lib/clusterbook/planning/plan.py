@@ -136,7 +136,8 @@ def _search(designs: Scenario, targets: Targets) -> pd.DataFrame:
     if is_owned(designs) and not designs["job.mix"]:
         options = _with_job(designs, _jobs_that_fill(_with_spares(designs, fewest)))
         run = cluster.answer(options)
-        found = _outcome(options) | {"rank": np.where(run["fits"], run["time_to_train"], np.inf)}
+        to_learn = run["time_to_train"] / run["token_worth"]
+        found = _outcome(options) | {"rank": np.where(run["fits"], to_learn, np.inf)}
     else:
         found = _outcome(_with_spares(designs, np.minimum(fewest + np.arange(RUNNERS_UP + 1), most)))
         price = found["price_of_gpus"] + found["gpus_provisioned"]  # the count decides if all is free

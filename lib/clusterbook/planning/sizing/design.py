@@ -9,15 +9,15 @@ from clusterbook.cluster.job import PEAKS
 from clusterbook.cluster.step import training_step
 from clusterbook.models.quantities import Seconds
 from clusterbook.planning.sizing.candidates import Candidate
-from clusterbook.planning.sizing.remedies import WHY, Change, changes, what_binds
+from clusterbook.planning.sizing.remedies import WHY, Change, changes, what_binds, written
 from clusterbook.planning.sizing.schedule import Route, Schedule
 from clusterbook.planning.sizing.sizer import Sized, Sizer
-from clusterbook.planning.sizing.trials import MOST_GPUS
+from clusterbook.planning.sizing.trials import MOST_GPUS, batch_binds
 from clusterbook.questions import cluster, ownership, pool
 from clusterbook.scenario import Scenario, fmt
 from clusterbook.scenario.recording import recorded
 
-FROM_CLUSTER = ("time_to_train", "site_power", "capex", "cost", "goodput", "mfu")
+FROM_CLUSTER = ("time_to_train", "site_power", "capex", "cost", "goodput", "mfu", "token_worth")
 WAITING = {"buy": "A bought cluster is ready in", "rent": "Rented GPUs are ready in"}
 
 
@@ -42,6 +42,8 @@ class Design:
     rent_cost: float | None = None  # cash to rent for this run
     rent_term: float | None = None
     batch: int | None = None
+    tokens: float | None = None  # job.tokens, or more if this batch needs them to learn as much
+    token_worth: float | None = None
     goodput: float | None = None
     mfu: float | None = None
     chance: float | None = None  # of being on time
@@ -70,13 +72,20 @@ def _sized(candidate: Candidate, sizer: Sizer, schedule: Schedule) -> Design:
     found = sizer.size(schedule)
     figures, largest_loss, doubts = _figures(sizer, found.gpus, schedule)
     values = candidate.values | {"job.gpus": found.gpus}
+    if figures["tokens"] > sizer.scenario["job.tokens"]:
+        values["job.tokens"] = written("job.tokens", figures["tokens"])
+        doubts.append(
+            f"So many GPUs need a larger batch than is usual, in which a token teaches less. To learn as much as from "
+            f"{sizer.scenario.text('job.tokens')} tokens, this design trains on {values['job.tokens']}."
+        )
     figures |= {"values": values, "warnings": candidate.notes + doubts}
+    held = " The batch binds, so more GPUs would add little speed." if largest_loss == "batch" else ""
     if found.in_time:
-        return Design(candidate.platform, True, largest_loss, _in_reach(figures, schedule), **figures)
+        return Design(candidate.platform, True, largest_loss, _in_reach(figures, schedule) + held, **figures)
     binds = what_binds(sizer, found.gpus)
     remedies = changes(sizer, found.gpus, binds, schedule)
-    summary = f"{_out_of_reach(found, binds, sizer.confidence)} {_said(remedies)}"
-    figures |= {"earliest": _finite(found.end), "changes": _as_values(remedies)}
+    summary = f"{_out_of_reach(found, binds, sizer.confidence)}{held} {_said(remedies)}"
+    figures |= {"earliest": _finite(found.end), "changes": [change.values for change in remedies]}
     return Design(candidate.platform, False, binds, summary, **figures)
 
 
@@ -97,21 +106,23 @@ def _figures(sizer: Sizer, gpus: int, schedule: Schedule) -> tuple[dict[str, Any
         "racks": int(order["racks"]),
         "rent_cost": float(rented["rent_cost"]),
         "rent_term": float(rented["rent_term"]),
+        "tokens": float(s["job.tokens"]),
         "batch": int(training_step(s)["batch"]),
         "chance": schedule.chance(odds),
         "time_low": _finite(odds.time(0.05)),
         "time_high": _finite(odds.time(0.95)),
     }
-    return figures, str(answer["binds"]), doubts
+    return figures, "batch" if batch_binds(s) else str(answer["binds"]), doubts
 
 
 def _lacks_precision(candidate: Candidate, s: Scenario, schedule: Schedule) -> Design:
     summary, remedies = f"It has no {s['job.precision']} units.", []
     precision = "fp8" if s["hardware.flops_fp8"] else "bf16"
-    found = Sizer(s.with_values({"job.precision": precision})).size(schedule)
+    sizer = Sizer(s.with_values({"job.precision": precision}))
+    found = sizer.size(schedule)
     if found.in_time:
         summary += f" In {precision}, {fmt(found.gpus, 'count')} GPUs would meet the deadline."
-        remedies = [{"job.precision": precision, "job.gpus": found.gpus}]
+        remedies = [Change("job.precision", precision, 1, sizer.job(found.gpus)).values]
     else:
         summary += f" In {precision}, its earliest finish would be {fmt(found.end, 's')}."
     return Design(candidate.platform, False, "precision", summary, candidate.values, changes=remedies)
@@ -125,7 +136,9 @@ def _cannot_run(candidate: Candidate, sizer: Sizer, schedule: Schedule) -> Desig
         binds = "power ceiling" if trials[min(at for at in trials if trials[at].fits)].kept == 0 else "faults"
         remedies = changes(sizer, min(fitting), binds, schedule)
         summary = f"No job that fits in memory ever ends, because {WHY[binds]}. {_said(remedies)}"
-        return Design(candidate.platform, False, binds, summary, candidate.values, changes=_as_values(remedies))
+        return Design(
+            candidate.platform, False, binds, summary, candidate.values, changes=[change.values for change in remedies]
+        )
     refusal = trials[max(trials)].refusal
     if refusal and "optimiser state" not in str(refusal):
         raise refusal
@@ -166,12 +179,8 @@ def _out_of_reach(fastest: Sized, binds: str, confidence: float | None) -> str:
 def _said(remedies: list[Change]) -> str:
     if not remedies:
         return "No single change that was tried meets the deadline."
-    options = [f"{change.key} to {change.value} (on {change.gpus:,} GPUs)" for change in remedies]
+    options = [f"{change.key} to {change.value} (on {change.values['job.gpus']:,} GPUs)" for change in remedies]
     return f"To meet the deadline, set {', or '.join(options)}."
-
-
-def _as_values(remedies: list[Change]) -> list[dict[str, Any]]:
-    return [{change.key: change.value, "job.gpus": change.gpus} for change in remedies]
 
 
 def _finite(seconds: Seconds) -> float | None:

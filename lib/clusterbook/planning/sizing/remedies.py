@@ -1,7 +1,6 @@
 """For a deadline that is out of reach: what binds, and the smallest changes that would meet it."""
 
-import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,13 +11,13 @@ from clusterbook.models.quantities import TINY, Seconds
 from clusterbook.models.training.waterfall import time_to_train
 from clusterbook.planning.sizing.schedule import Schedule
 from clusterbook.planning.sizing.sizer import Sizer
-from clusterbook.planning.sizing.trials import job_of
+from clusterbook.planning.sizing.trials import batch_binds, job_of, rounded
 from clusterbook.questions import cluster
 from clusterbook.scenario import Scenario, fmt, schema
 
 WHY = {  # a larger job is no faster
     "power ceiling": "the power that the site may draw is used up",
-    "batch": "the stated batch leaves more GPUs too little work",
+    "batch": "the batch leaves more GPUs too little work, and a larger one would teach less",
     "faults": "a larger job loses more to faults and checkpoints than it gains",
     "storage": "a larger job waits longer for its data",
     "network": "a larger job loses more to traffic and waiting than it gains",
@@ -29,34 +28,42 @@ LEVERS = {  # the keys that ease each, and whether they must rise (1) or fall (-
     "batch": {"job.batch": 1},
     "faults": {"failures.mtbi": 1, "spares.reserve": 1},
     "storage": {"storage.bandwidth": 1},
-    "network": {"fabric.oversubscription": -1, "job.tokens_per_gpu": 1},
+    "network": {"fabric.oversubscription": -1},
     "size": {},
 }
-RESHAPING = ("job.batch", "job.tokens_per_gpu", "fabric.oversubscription")  # each value needs new layouts
+RESHAPING = ("job.batch", "fabric.oversubscription")  # each value needs new layouts
 DOUBLINGS = 2.0 ** np.arange(1, 7)
 FACTORS = 2 ** np.array([0.125, 0.25, 0.5, 1, 2, 3, 4, 6, 8, 12, 20])
 
 
 class Change(NamedTuple):
-    """One value with which a job of `gpus` meets the deadline."""
+    """One value with which a job meets the deadline."""
 
     key: str
     value: str
     factor: float  # by which it rises or falls
-    gpus: int
+    job: Scenario
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """To lay over those of the design."""
+        tokens = written("job.tokens", self.job["job.tokens"])
+        return {self.key: self.value} | {"job.gpus": int(self.job["job.gpus"]), "job.tokens": tokens}
 
 
 def what_binds(sizer: Sizer, fastest: int) -> str:
     """The loss that grows most from the fastest job to one of twice its size."""
-    s = sizer.scenario
+    jobs = job_of(sizer.scenario, sizer.at_least(fastest * np.array([1, 2])))
+    is_held = not jobs.is_auto("job.batch") or np.any(batch_binds(jobs))
     if fastest == sizer.sizes[-1]:
-        return "size" if s.is_auto("job.batch") else "batch"
-    kept = training_run(s.with_si({"job.gpus": sizer.at_least(fastest * np.array([1, 2]))})).kept
+        return "batch" if is_held else "size"
+    kept = training_run(jobs).kept
+    in_step = kept["network"] * kept["bubbles"] * kept["kernels"]
     shares = {
         "power ceiling": kept["power"],
         "faults": kept["downtime"],
         "storage": kept["data"],
-        "network" if s.is_auto("job.batch") else "batch": kept["network"] * kept["bubbles"] * kept["kernels"],
+        "batch" if is_held else "network": in_step / jobs["job.tokens"],
     }
     pairs = {name: np.broadcast_to(share, 2) for name, share in shares.items()}
     return min(pairs, key=lambda name: pairs[name][1] / (pairs[name][0] + TINY))
@@ -79,25 +86,23 @@ def _confirmed_change(sizer: Sizer, fastest: int, key: str, way: int, schedule: 
         change = _least_change(sizer, fastest, key, way, aim)
         if change is None or sizer.confidence is None:
             return change
-        changed = job_of(sizer.scenario.with_values({key: change.value}), change.gpus)
-        speedup = schedule.speedup_needed(odds_of(cluster.answer, changed), sizer.confidence)
+        speedup = schedule.speedup_needed(odds_of(cluster.answer, change.job), sizer.confidence)
         if speedup <= 1:
             return change
         if np.isinf(speedup):
             break
-        aim = 0.99 * float(_times(changed)) / speedup
+        aim = 0.99 * float(_times(change.job)) / speedup
     return None
 
 
 def _least_change(sizer: Sizer, fastest: int, key: str, way: int, deadline: Seconds) -> Change | None:
     """The first of some factors to meet the deadline, and then the first of those between it and the one before."""
     s = sizer.scenario
-    if key == "job.tokens":
-        enough = max(float(_times(sizer.job(fastest))) / deadline, 1)
-        return _first_to_meet(s, key, way, enough * np.geomspace(1, 1.5, 40), np.array([fastest]), deadline)
     if key in RESHAPING:
         return _first_to_meet(s, key, way, DOUBLINGS, _larger_jobs(sizer, fastest, deadline, 4), deadline)
-    if key in LEVERS["power ceiling"]:
+    if key == "job.tokens":
+        gpus = np.array([fastest])
+    elif key in LEVERS["power ceiling"]:
         gpus = _unlimited_jobs(sizer, key, deadline)
     else:
         gpus = _larger_jobs(sizer, fastest, deadline, 16)
@@ -105,7 +110,7 @@ def _least_change(sizer: Sizer, fastest: int, key: str, way: int, deadline: Seco
     if coarse is None:
         return None
     too_little = max(FACTORS[coarse.factor / 1.02 > FACTORS], default=1.0)
-    return _first_to_meet(s, key, way, np.geomspace(too_little, coarse.factor, 48)[1:], gpus, deadline) or coarse
+    return _first_to_meet(s, key, way, np.geomspace(too_little, coarse.factor, 32)[1:], gpus, deadline) or coarse
 
 
 def _first_to_meet(
@@ -113,19 +118,19 @@ def _first_to_meet(
 ) -> Change | None:
     values = s[key] * factors**way
     if key not in RESHAPING:
-        values = np.array([_rounded(value, way) for value in values])
+        values = rounded(values, way)
     values = values[schema()[key].allows(values)]
     if not len(values):
         return None
     try:
-        in_time = _times(job_of(s.with_si({key: values[:, None]}), gpus)) <= deadline
+        in_time = _times(job_of(s, gpus, {key: values[:, None]})) <= deadline
     except InputError:  # the stated layout rules the change out
         return None
     rows, columns = np.nonzero(np.broadcast_to(in_time, (len(values), len(gpus))))
     if not len(rows):
         return None
     value = values[rows[0]].item()
-    return Change(key, _written(key, value), (value / s[key]) ** way, int(gpus[columns[0]]))
+    return Change(key, written(key, value), (value / s[key]) ** way, job_of(s, gpus[columns[0]], {key: value}))
 
 
 def _unlimited_jobs(sizer: Sizer, key: str, deadline: Seconds) -> np.ndarray:
@@ -145,16 +150,10 @@ def _times(s: Scenario) -> np.ndarray:
     return np.where(run.fits, time_to_train(s["job.tokens"], run.rate), np.inf)
 
 
-def _rounded(value: float, way: int) -> float:
-    """To three figures, in the direction of the change."""
-    last = 10.0 ** (math.floor(math.log10(value)) - 2)
-    return way * math.ceil(way * value / last - 1e-9) * last
-
-
-def _written(key: str, value: float) -> str:
+def written(key: str, value: float) -> str:
     """As a scenario takes it, with nothing lost to rounding."""
     if key == "job.tokens" and value >= 1e9:
         return f"{value / 1e12:g}T" if value >= 1e12 else f"{value / 1e9:g}B"
     if key == "failures.mtbi":
-        return f"{_rounded(value / 3600, 1):,.10g} GPU-hours"
+        return f"{rounded(value / 3600, 1):,.10g} GPU-hours"
     return fmt(value, schema()[key].unit, digits=6)

@@ -1,19 +1,21 @@
 """The sizes that a job may have, and how the `cluster` model says that each would do."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from clusterbook.cluster.batch import batch_results, token_worth, usual_batch
 from clusterbook.cluster.job import peak_flops, transformer
 from clusterbook.cluster.layout import layout_problem
 from clusterbook.cluster.run import training_run
 from clusterbook.cluster.step import training_step
 from clusterbook.errors import InputError
-from clusterbook.models.quantities import Count, Fraction, Seconds
+from clusterbook.models.quantities import Count, Fraction, Number, Seconds
 from clusterbook.models.training.waterfall import time_to_train
 from clusterbook.scenario import Scenario
 
 MOST_GPUS = 2**24
+ROUNDING = 1.25  # by which a batch may grow so that the GPUs can share it
 
 
 class Trial(NamedTuple):
@@ -47,9 +49,35 @@ def job_sizes(s: Scenario, most: int = MOST_GPUS) -> np.ndarray:
     return sizes.astype(float)
 
 
-def job_of(s: Scenario, gpus: Count) -> Scenario:
-    """The scenario with a job of this size."""
-    return s.with_si({"job.gpus": gpus})
+def job_of(s: Scenario, gpus: Count, changes: dict[str, Any] | None = None) -> Scenario:
+    """The scenario with a job of this size and these SI values, and with the tokens that it takes to learn as much.
+
+    `job.tokens` is taken to be at the stated batch, or else the usual one. A job with a larger batch needs more.
+    """
+    job = s.with_si({"job.gpus": gpus} | (changes or {}))
+    planned = np.fmax(s["job.batch"], usual_batch(job))
+    batch = layout_problem(job).given.batch
+    is_inflated = batch > ROUNDING * planned
+    if not np.any(is_inflated):
+        return job
+    tokens = job["job.tokens"]
+    learning = tokens * token_worth(job, planned)
+    for _ in range(3):  # more tokens allow a larger batch again
+        enough = rounded(learning / token_worth(job, batch), way=1)
+        job = job.with_si({"job.tokens": np.where(is_inflated, enough, tokens)[()]})
+        batch = layout_problem(job).given.batch
+    return job
+
+
+def batch_binds(job: Scenario) -> Number:
+    """Whether the job's GPUs would take a larger batch than `auto` allows."""
+    return batch_results(job, layout_problem(job).given.batch)["batch_binds"]
+
+
+def rounded(value: Number, way: int) -> Number:
+    """To three figures, up (1) or down (-1)."""
+    last = 10.0 ** (np.floor(np.log10(value)) - 2)
+    return way * np.ceil(way * value / last - 1e-9) * last
 
 
 def gpus_at_peak(s: Scenario, deadline: Seconds) -> float:
@@ -59,7 +87,7 @@ def gpus_at_peak(s: Scenario, deadline: Seconds) -> float:
 
 def batches(s: Scenario, gpus: np.ndarray) -> np.ndarray:
     """The batch of a job of each size, which takes no search for a layout."""
-    return np.broadcast_to(layout_problem(s.with_si({"job.gpus": gpus})).given.batch, gpus.shape)
+    return np.broadcast_to(layout_problem(job_of(s, gpus)).given.batch, gpus.shape)
 
 
 def central_trials(s: Scenario, gpus: np.ndarray) -> list[Trial]:
