@@ -85,7 +85,7 @@ def test_streaming_diloco_keeps_95_percent_of_the_gpus_busy_at_between_1_and_5_g
     ("link", "distance", "measured"), [("4 Gb/s", "4000 km", 0.96), ("500 Mb/s", "15000 km", 0.83)]
 )
 def test_intellect_1_computes_for_its_published_share_of_the_time(link, distance, measured):
-    """Its links ran at 500 Mb/s to 4 Gb/s. We give the best to the run in the US, and the worst to the global one."""
+    """The links, and the batch of a server, are assumed. So this checks the scale of the wait, and no more."""
     s = load("h100-cluster", INTELLECT | {"fabric.site_link": link, "fabric.distance": distance})
     assert use_of_gpus(s) == approx(measured, abs=0.04)
     assert np.isclose(ask("step", s).parameters, 10.2e9, rtol=0.01)

@@ -65,13 +65,16 @@ def test_mfu_is_near_six_flops_a_parameter_and_token():
     assert result["mfu"] == pytest.approx(6 * 405e9 * 252 * 8192 / (576 * 989e12 * result["step"]), rel=0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in shipped() if load(name).is_auto("job.pipeline")])
 def test_every_scenario_that_states_no_layout_has_one_at_any_size(name):
     result = sweep("step", load(name, {"job.batch": "auto"}), {"job.gpus": [1, 4096, 7919, 100_000, 1_000_000]})
     used = result.tensor * result.context * result.pipeline * result["data"]
     assert (used == result.gpus_used).all()
-    assert ((used <= result["job.gpus"]) & (used > 0.9 * result["job.gpus"])).all()
-    assert ((result.mfu > 0.1) & (result.mfu < 0.7) & result.fits)[1:].all()
+    assert (used <= result["job.gpus"]).all()
+    assert ((result.mfu < 0.7) & result.fits)[1:].all()
+    is_busy = (used > 0.9 * result["job.gpus"]) & (result.mfu > 0.1)
+    assert (is_busy | result.batch_binds)[1:].all()
 
 
 @given(

@@ -8,7 +8,7 @@ from clusterbook.record import formula
 
 FRAGMENT_LAYERS = 3  # that Streaming DiLoCo sends at a time, each beside one step (Douillard et al. 2025)
 TESTED_STEPS = 100  # between synchronisations, up to which the loss has been seen not to grow
-LOSS_PER_COMPUTE = 0.049  # loss falls as compute to this power (Charles et al. 2025)
+LOSS_PER_COMPUTE = 0.049  # assumed: the loss of a language model falls as about this power of compute
 
 
 @formula
