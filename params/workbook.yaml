@@ -24,6 +24,6 @@ more: |
   `clusterbook report my-cluster mine.yaml` then builds its report. Name a second file to compare the two.
 
   - [What will my cluster deliver?](my-cluster.ipynb)
-  - [How is my run going?](my-run.ipynb), from its log
+  - [How is my run going?](my-run.ipynb)
   - [What should I buy or rent?](purchase.ipynb)
-  - [Do DeepSeek-V3's claims hold?](deepseek-v3/index.html), a site like this one, from `clusterbook new DIR --empty`
+  - [Do DeepSeek-V3's claims hold?](deepseek-v3/index.html) Start such a site with `clusterbook new DIR --empty`.

@@ -222,8 +222,10 @@ def test_a_formula_that_is_restated_or_not_used_changes_no_verdict():
 def test_a_reproduction_gives_the_claim_and_plays_no_part_in_its_verdict(name):
     row, judgement = CLAIMS[name], judge(name)
     reproduced = judgement.record()["reproduced"]
-    for scenario in load("prometheus", reproduced["with"]), load("prometheus-reproduced"):
-        assert ask(row.question, as_claimed(row, scenario))[row.result] == pytest.approx(reproduced["value"])
+    laid_over, shipped = load("prometheus", reproduced["with"]), load("prometheus-reproduced")
+    assert ask(row.question, as_claimed(row, laid_over))[row.result] == pytest.approx(reproduced["value"])
+    assert [key for key in reproduced["with"] if shipped[key] != laid_over[key]] == []
+    assert row.meets(ask(row.question, as_claimed(row, shipped))[row.result])
     if row.comparator == "about":
         assert reproduced["value"] == pytest.approx(row.reported_value, rel=0.05)
     assert row.meets(reproduced["value"])
@@ -235,3 +237,10 @@ def test_a_what_if_that_no_longer_gives_the_old_wait_does_not_judge_the_new_one(
     faster = load("prometheus", {"storage.copy_bandwidth": "1 Tb/s"})
     assert ask("ingestion", faster).before < 0.5 * PROMETHEUS["storage.ingest_before"]
     assert judge("ingestion-longest-value", faster).verdict == "what-if"
+
+
+def test_a_figure_may_be_written_as_claimants_write_it():
+    row = claim(question="cluster", result="cost", comparator="between", reported=("$5.5 million", "2 billion USD"))
+    assert row.bounds == (5.5e6, 2e9)
+    with pytest.raises(InputError, match="4 billion"):
+        load("textbook", {"storage.dataset": "4 billion"})

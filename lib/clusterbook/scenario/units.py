@@ -52,9 +52,11 @@ GPU = [device] = gpu
 """
 QUANTITY = re.compile(
     r"(?P<dollars>\$)?(?P<number>[+-]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+|\d+(?:_\d+)*)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,3})?)"
-    r"(?P<scale>[kKMBT]\b(?!/))?\s*(?P<unit>%|/?[A-Za-zµμ]+(?:(?:\s*/\s*|[-* ])[A-Za-zµμ]+){0,3})?"
+    r"(?P<scale>[kKMBT]\b(?!/)| (?:million|billion|trillion)\b)?"
+    r"\s*(?P<unit>%|/?[A-Za-zµμ]+(?:(?:\s*/\s*|[-* ])[A-Za-zµμ]+){0,3})?"
 )
 SCALES = {"k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9, "T": 10**12}
+SCALES |= {" million": 10**6, " billion": 10**9, " trillion": 10**12}  # as claimants write them, and as we print money
 PLAIN = ("count", "number", "fraction")
 EXAMPLES = {
     **{"count": "32768, 32,768 or 100k", "number": "1.5", "fraction": "2% or 0.02", "GPU-s": "47,000 GPU-hours"},

@@ -199,14 +199,16 @@ def claims_of(*reports: str) -> list[Claim]:
 
 def check_claim(claim: Claim) -> None:
     """Refuse a row whose question, result or figures are mistaken. That imports its question, so `ledger` does not."""
+    if claim.needs:
+        return
     try:
-        low, high = (0, 0) if claim.needs else claim.bounds
+        if claim.unit in ("text", "flag"):
+            raise InputError(f"{claim.result} is no number. Choose a result that is one.")
+        low, high = claim.bounds
+        if low > high:
+            raise InputError("no figure can meet this claim. Give the lower end first.")
     except InputError as error:
         raise InputError(f"{claim._place}: {error}") from None
-    if low > high:
-        raise InputError(f"{claim._place}: no figure can meet this claim. Give the lower end first.")
-    if not claim.needs and claim.unit == "text":
-        raise InputError(f"{claim._place}: {claim.result} is text. Choose a result that is a number.")
 
 
 def _shipped(name: str) -> Path:
@@ -221,7 +223,7 @@ def _read_ledger(path: Path, usual_scenario: str) -> dict[str, Claim]:
         place = place_of(next(iter(fields), "") if isinstance(fields, dict) else fields, str(path))
         claim = checked_row(Claim, fields, place)
         claim._usual_scenario, claim._place = usual_scenario, place
-        for key in filter(None, [*claim.premises, claim.break_even, *claim.switch, *claim.reproduced_with]):
+        for key in filter(None, [*claim.premises, claim.break_even, *claim.switch]):
             find_key(key, place)
         if claim.source not in known:
             raise InputError(f"{place}: source: {claim.source} is not in sources.yaml. Add it there.")

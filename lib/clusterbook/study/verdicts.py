@@ -311,11 +311,11 @@ def _reproduce(claim: Claim, question: Question, scenario: Scenario, published_a
     value = _computed(claim, question, fitted)
     if not (claim.reproduced_with or claim.meets(value) or scenario.changed_formulas):
         return None
-    inputs = [f"{schema()[key].label} {fitted.text(key)}" for key in claim.reproduced_with]
+    inputs = [f"the {schema()[key].label} is {fitted.text(key)}" for key in claim.reproduced_with]
     if inputs:
-        how = f"with {'one input' if len(inputs) == 1 else 'inputs'} fitted to the claim: {'; '.join(inputs)}"
+        how = f"if {' and '.join(inputs)}. We fitted {'that' if len(inputs) == 1 else 'those'} to the claim"
     else:
-        how = "from the published figures alone" if published_alone else "at our central values, with nothing fitted"
+        how = f"{'by arithmetic' if published_alone else 'at our central values'}, with nothing fitted"
     missed = "" if claim.meets(value) else " In this run, that misses the claim."
     return Reproduction(value, dict(claim.reproduced_with), fitted, f"{claim.format(value)}, {how}.{missed}")
 

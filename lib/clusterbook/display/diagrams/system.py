@@ -50,7 +50,7 @@ def _job(s: Scenario) -> Panel:
     step, faults, kept = Facts("step", s), Facts("interruptions", s), Facts("goodput", s)
     panel = Panel("A job on it")
     cached = amount(1 - served["served_disk"], "fraction")
-    dataset = Part("Dataset", f"{data.text('dataset')}; a job waits {data.text('after')} to start", STORE, "ingestion")
+    dataset = Part("Dataset", f"{data.text('dataset')}, read at {data.text('read_rate')}", STORE, "ingestion")
     reads = [
         Part("Caches", f"serve {cached} of reads", STORE, "tiers"),
         Part("Read path", f"{lookups.text('flat_lookup')} a lookup", STORE, "read-path"),
