@@ -9,6 +9,7 @@ from scipy.optimize import brentq
 from clusterbook.cluster.interval import likely_values
 from clusterbook.cluster.luck import run_luck
 from clusterbook.cluster.results import Answer
+from clusterbook.layouts.samples import sampling
 from clusterbook.models.failure.luck import Luck, chance_within
 from clusterbook.models.quantities import Fraction, Seconds
 from clusterbook.scenario import Scenario
@@ -48,7 +49,10 @@ def odds_of(answer: Callable[[Scenario], Answer], s: Scenario, left: Fraction = 
     central, record = recorded(answer, s)
     inputs = _draws(s, record.read)
     drawn = s.quietly().with_samples(inputs)
-    results = {name: np.broadcast_to(values, DRAWS) for name, values in answer(drawn).items()}
+    stated_first = {key: np.append(s[key], values) for key, values in inputs.items()}  # the first few are the pilots
+    with sampling(1 + DRAWS):
+        answers = answer(s.quietly().with_samples(stated_first))
+    results = {name: np.broadcast_to(values, 1 + DRAWS)[1:] for name, values in answers.items()}
     times = _centred(results["time_to_train"], central)
     return Odds(run_luck(drawn, left * times if left else 0.0, watched), inputs, results)
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from clusterbook import workbook
 from clusterbook.cluster.goodput import site_goodput
-from clusterbook.cluster.interval import run_interval
+from clusterbook.cluster.interval import likely_values, run_interval
 from clusterbook.questions import simulate
 from clusterbook.scenario import load
 from clusterbook.scenario.yaml_file import read_yaml
@@ -66,7 +66,7 @@ def goodput_by_size() -> pd.DataFrame:
     shares = site_goodput(s)
     interval = run_interval(s.with_si(NO_LOSSES), (1.0, 1.0), shares)
 
-    sizes = np.geomspace(*s.entry("recovery.automated_from").range, 25)
+    sizes = likely_values(s, "recovery.automated_from", np.linspace(0, 1, 25))
     tried = site_goodput(s.with_si({"recovery.automated_from": sizes[:, None]}))["goodput"]  # by size, then by run
     misses = np.abs(tried - np.clip(tried, least, most))
     best_without = np.argmin(misses.sum(axis=1, keepdims=True) - misses, axis=0), np.arange(len(runs))
