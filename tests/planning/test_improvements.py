@@ -25,7 +25,7 @@ def test_each_row_is_what_the_same_changes_give_by_name():
     assert {"fp8", "paft", "fast-restart", "automatic-recovery", "async-checkpoint"} <= set(ranked.index)
     for name, row in ranked.iterrows():
         after = ask("cluster", load(["h100-cluster", *name.split(" + ")]).quietly())
-        more_tokens = float(before.get("token_worth", 1) / after.get("token_worth", 1))
+        more_tokens = float(before.token_worth / after.token_worth)
         assert row.gain == pytest.approx(float(after.goodput - before.goodput), abs=1e-9)
         assert row.days_saved * DAY == pytest.approx(float(before.time_to_train - more_tokens * after.time_to_train))
         assert row.usd_saved == pytest.approx(float(before.cost - more_tokens * after.cost))

@@ -104,9 +104,8 @@ def _outcome(s: Scenario, shares: dict[str, np.ndarray]) -> Answer:
     ranges = ranges_among([key for key in shares if key in s], s)
     drawn = draw(ranges, np.array([shares[key] for key in ranges]))
     answer = cluster.answer(s.with_samples({key: np.append(s[key], values) for key, values in drawn.items()}))
-    wanted = {"token_worth": 1.0} | answer
     names = ("goodput", "token_worth", "time_to_train", "time_to_train_low", "time_to_train_high", "cost")
-    return {name: np.broadcast_to(wanted[name], DRAWS + 1) for name in names}
+    return {name: np.broadcast_to(answer[name], DRAWS + 1) for name in names}
 
 
 def _row(s: Scenario, change: Change, before: Answer, shares: dict[str, np.ndarray]) -> dict[str, Any]:
