@@ -11,9 +11,9 @@ from clusterbook.cluster.jobs import largest_job, spare_pools
 from clusterbook.cluster.recovery import job
 from clusterbook.cluster.results import Answer
 from clusterbook.cluster.sizing import domains, needed_domains
-from clusterbook.cluster.step import training_step
 from clusterbook.cluster.supply import domains_for_target
 from clusterbook.errors import InputError
+from clusterbook.planning.launch import checkpoint_steps
 from clusterbook.questions import as_scenario, cluster
 from clusterbook.scenario import Scenario, fmt, schema
 from clusterbook.scenario.layers import CHANGES, Extends, named_files, names_in, read_layers
@@ -145,11 +145,10 @@ def _advice(change: Change, changed: Scenario) -> str:
     """Its title, with the checkpoint interval to set if it changes that."""
     if "checkpoint.interval" not in change.keys:
         return change.title
-    largest = largest_job(changed)
-    interval = float(job(largest).interval)
+    interval = float(job(largest_job(changed)).interval)
     if not np.isfinite(interval):
         return change.title
-    steps = max(round(interval / float(training_step(largest)["step"])), 1)
+    steps = checkpoint_steps(changed)
     every = f"every {fmt(interval, 's', 2)}, or {steps:,} {'step' if steps == 1 else 'steps'}"
     return f"Checkpoint {every}" if change.name == "best-interval" else f"{change.title} (save {every})"
 
