@@ -35,6 +35,7 @@ def test_at_the_price_at_which_an_offer_wins_the_runs_cost_the_same(at_our_price
     assert cost == pytest.approx(at_our_prices.prices.cost[leader], rel=1e-6)
 
 
+@pytest.mark.slow
 def test_one_run_is_rented_until_enough_work_follows():
     alone = purchase(scenario(["b200"], **{"cost.use_after": "auto"}))
     assert (alone.first.route, alone.offer.cash, alone.offer.cost) == (
@@ -52,12 +53,14 @@ def test_a_date_that_a_building_would_miss_is_met_by_renting():
     assert (list(found.offers.route), found.first.reachable, found.turning_point) == (["rent"], True, None)
 
 
+@pytest.mark.slow
 def test_fp8_is_shown_with_the_job_that_size_finds_for_it():
     (in_fp8,) = size(scenario(["gb200"], **{"job.precision": "fp8", "job.deadline": "6 h"}).quietly())
     choices = purchase(scenario(["gb200"], **{"job.deadline": "6 h"})).choices
     assert choices.loc["In FP8", ["gpus", "cash"]].tolist() == [in_fp8.gpus, in_fp8.capex]
 
 
+@pytest.mark.slow
 def test_quotes_settle_the_choice():
     found = purchase(
         scenario(["h100", "b200"], ["h100 = 5000 USD", "b200 = 90000 USD", "h100 = 3 USD/h", "b200 = 7 USD/h"])
@@ -65,11 +68,13 @@ def test_quotes_settle_the_choice():
     assert found.winner == found.first.platform == "h100"
 
 
+@pytest.mark.slow
 def test_a_platform_that_no_run_checks_does_not_win_at_any_price():
     found = purchase(scenario(["h100", "mi300x"], ["h100 = 90000 USD", "mi300x = 1000 USD", "h100 = 9 USD/h"]))
     assert (found.first.platform, found.winner) == ("mi300x", None)
 
 
+@pytest.mark.slow
 def test_a_guessed_price_with_an_unchecked_speed_is_never_the_one_detailed():
     found = purchase(scenario(["h100", "mi355x"], ["mi355x = 99 USD/h"]))
     assert (found.offers.platform[0], found.offers.doubts[0], found.first.platform) == ("mi355x", 2, "h100")

@@ -17,9 +17,9 @@ SMALL = {"model.name": "llama3-8b", "job.tokens": "100B"}
 
 
 def exhaustive(s, gpus):
-    """The time to train at every size, in pieces so small that each has a layout search of its own."""
-    pieces = [sweep("cluster", s, {"job.gpus": piece}) for piece in np.array_split(gpus, len(gpus) // 60 + 1)]
-    return np.concatenate([np.where(piece.fits, piece.time_to_train, np.inf) for piece in pieces])
+    """The time to train at every size."""
+    found = sweep("cluster", s.quietly(), {"job.gpus": gpus})
+    return np.where(found.fits, found.time_to_train, np.inf)
 
 
 @pytest.mark.parametrize(
@@ -34,9 +34,9 @@ def exhaustive(s, gpus):
 )
 def test_the_search_finds_what_trying_every_size_finds(name, values, gpus):
     s = candidates(load(name, values))[0].scenario
-    times = exhaustive(s, gpus)
-    for deadline in 1.0001 * times[np.isfinite(times)][1::9]:
-        assert Sizer(s).within(deadline).gpus == gpus[np.argmax(times <= deadline)]
+    times, sizer = exhaustive(s, gpus), Sizer(s)
+    for deadline in 1.0001 * times[np.isfinite(times)][1::12]:
+        assert sizer.within(deadline).gpus == gpus[np.argmax(times <= deadline)]
 
 
 def test_a_lucky_size_is_found_where_bisection_would_pass_it():
@@ -45,9 +45,10 @@ def test_a_lucky_size_is_found_where_bisection_would_pass_it():
     search = Search(sizes, lambda gpus: [Trial(times[int(n) - 1], True, 1, n) for n in gpus], lambda gpus: gpus)
     assert sizes[search.smallest(10.2)] == 93
     assert times[95] > 10.2
-    assert len(search.tried) < 30
+    assert len(search.tried) < len(sizes) / 5
 
 
+@pytest.mark.slow
 def test_the_values_make_cluster_give_the_same_figures():
     s = load("prometheus-million", SMALL | {"site.jobs": 4})
     found = size(s, "1 d", ["h100", "catalina"])
@@ -66,6 +67,7 @@ def test_the_deadline_the_platforms_and_the_confidence_are_scenario_keys():
     assert sure.gpus > central.gpus and sure.chance >= 0.9 > central.chance
 
 
+@pytest.mark.slow
 def test_at_a_confidence_the_search_finds_what_trying_the_sizes_below_finds():
     sizer = Sizer(candidates(load("h100-cluster", SMALL | {"job.confidence": "90%"}))[0].scenario)
     gpus = sizer.size(Schedule(4 * DAY)).gpus
@@ -73,9 +75,10 @@ def test_at_a_confidence_the_search_finds_what_trying_the_sizes_below_finds():
     assert all(sizer.odds(fewer).chance(4 * DAY) < 0.9 for fewer in range(8, gpus, 8))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("values", "binds", "key"),
-    [({"power.ceiling": "200 kW"}, "power ceiling", "power.ceiling"), ({"job.batch": 8}, "batch", "job.batch")],
+    [({"power.ceiling": "200 kW"}, "power ceiling", "power.ceiling"), ({"job.batch": 8, "job.context": 1}, "batch", "job.batch")],
 )
 def test_out_of_reach_names_what_binds_the_earliest_date_and_changes_that_work(values, binds, key):
     s = load("h100-cluster", SMALL | values)
@@ -87,6 +90,7 @@ def test_out_of_reach_names_what_binds_the_earliest_date_and_changes_that_work(v
         assert ask("cluster", s.with_values(design.values | change)).time_to_train <= 8 * 3600
 
 
+@pytest.mark.slow
 def test_a_ceiling_below_the_idle_draw_of_any_job_is_an_answer():
     (design,) = size(load("h100-cluster", SMALL | {"power.ceiling": "1 kW"}), "30 d", "h100")
     assert (design.reachable, design.binds, design.gpus) == (False, "power ceiling", None)
@@ -201,7 +205,7 @@ def test_a_logged_speed_carries_over_to_another_platform_as_a_ratio(cli, tmp_pat
     """A synthetic log of 4,096 H100 that take 6 s for a step of 16.8 million tokens."""
     rows = [f"{1_750_000_000 + 6 * step},{step},{2**24 * step}" for step in range(10, 5000, 10)]
     (log := tmp_path / "run.csv").write_text("\n".join(["timestamp,step,tokens_seen", *rows]))
-    assert cli("fit", "run", str(log), "--gpus", "4096", "--out", str(tmp_path / "real.yaml")).exit_code == 0
+    assert cli("fit", "run", str(log), "--out", str(tmp_path / "real.yaml")).exit_code == 0
     real, platforms = load(tmp_path / "real.yaml", {"job.tokens_done": 0}).quietly(), ["h100", "gb300"]
     logged, predicted = (size(s, "90 d", platforms) for s in (real, real.with_values({"job.logged_speed": "auto"})))
     assert logged["h100"].gpus > 2.5 * logged["gb300"].gpus

@@ -32,6 +32,7 @@ LEVERS = {  # the keys that ease each, and whether they must rise (1) or fall (-
     "size": {},
 }
 RESHAPING = ("job.batch", "fabric.oversubscription")  # each value needs new layouts
+SAFETY = 0.97  # of the time that the draws point to, so that few rounds of them are needed
 DOUBLINGS = 2.0 ** np.arange(1, 7)
 FACTORS = 2 ** np.array([0.125, 0.25, 0.5, 1, 2, 3, 4, 6, 8, 12, 20])
 
@@ -81,17 +82,17 @@ def changes(sizer: Sizer, fastest: int, binds: str, schedule: Schedule) -> list[
 
 def _confirmed_change(sizer: Sizer, fastest: int, key: str, way: int, schedule: Schedule) -> Change | None:
     """At a confidence, aim the central estimate ever earlier, until the draws confirm the change."""
-    aim = schedule.window
-    for _ in range(4):
-        change = _least_change(sizer, fastest, key, way, aim)
+    aim, time = schedule.window, float(_times(sizer.job(fastest)))
+    if sizer.confidence is not None and np.isfinite(time):
+        aim = SAFETY * time / schedule.speedup_needed(sizer.odds(fastest), sizer.confidence)
+    for _ in range(3):
+        change = _least_change(sizer, fastest, key, way, aim) if aim > 0 else None
         if change is None or sizer.confidence is None:
             return change
         speedup = schedule.speedup_needed(odds_of(cluster.answer, change.job), sizer.confidence)
         if speedup <= 1:
             return change
-        if np.isinf(speedup):
-            break
-        aim = 0.99 * float(_times(change.job)) / speedup
+        aim = SAFETY * float(_times(change.job)) / speedup
     return None
 
 

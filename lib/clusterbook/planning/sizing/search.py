@@ -7,7 +7,7 @@ split for as long as a job inside it might be in time. Two limits on the pace of
     the same batch  a smaller job is no faster than a larger one, which may use its layout
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,8 +20,9 @@ FEW = 256  # under so many domains, one more spare is felt, so that jobs of the 
 SMOOTH = 1.002  # above that, how much more a size may keep than both ends of its gap
 SURELY_TOO_SMALL = 0.75  # of the smallest job that fits in memory
 LUCK = 1.08
-DOUBLINGS_AT_ONCE, GAPS_AT_ONCE = 3, 8
-TRIALS_FOR_DEADLINE, TRIALS_FOR_FASTEST = 200, 32
+NARROW = 1.01  # ratio of sizes
+DOUBLINGS_AT_ONCE, GAPS_AT_ONCE, IN_A_GAP = 4, 8, 5
+TRIALS_FOR_DEADLINE, TRIALS_FOR_FASTEST = 200, 64
 
 
 class Split(NamedTuple):
@@ -61,6 +62,11 @@ class Search:
             self.knows_fastest = True
         return self._best()
 
+    def time_of(self, gpus: int) -> Seconds:
+        position = int(np.searchsorted(self.sizes, gpus))
+        self._try([position])
+        return self.tried[position].finish
+
     def _best(self) -> int:
         return min(sorted(self.tried), key=lambda position: self.tried[position].finish)
 
@@ -88,7 +94,8 @@ class Search:
         while len(self.tried) < enough:
             time, found = aim()
             ends = [-1, *sorted(position for position in self.tried if found is None or position <= found)]
-            splits = [split for low, top in pairwise(ends) if (split := self._split(low, top, time))]
+            gaps = [(low, top) for low, top in pairwise(ends) if found is not None or self._is_wide(low, top)]
+            splits = [split for low, top in gaps if (split := self._split(low, top, time))]
             if not splits:
                 return
             splits.sort(key=lambda split: (split.top != found, split.best_time))
@@ -105,9 +112,9 @@ class Search:
             return None
         best_time = 1 / (rate_per_gpu * self.sizes[top - 1])
         if top < FEW:
-            return Split(best_time, top, [(first + top) // 2])
-        if (end := self._end_of_a_batch(first, top)) is not None:
-            return Split(best_time, top, [end])
+            return Split(best_time, top, _spread(range(first, top)))
+        if ends := self._ends_of_batches(first, top):
+            return Split(best_time, top, ends)
         return self._split_one_batch(first, top, time, kept)
 
     def _split_one_batch(self, first: int, top: int, time: Seconds, kept: float) -> Split | None:
@@ -118,7 +125,11 @@ class Search:
         without_idle = int(np.searchsorted(self.sizes, largest.used))
         if first <= without_idle < top:
             return Split(best_time, top, [without_idle, max(without_idle - 1, first)])
-        return Split(best_time, top, [(first + top) // 2])
+        return Split(best_time, top, _spread(range(first, top)))
+
+    def _is_wide(self, low: int, top: int) -> bool:
+        """Until a job is in time, a narrow gap is not worth a look."""
+        return low < 0 or self.sizes[top] > NARROW * self.sizes[low]
 
     def _is_too_small(self, position: int) -> bool:
         least = min((self.sizes[each] for each, trial in self.tried.items() if trial.fits), default=np.inf)
@@ -134,13 +145,13 @@ class Search:
         ]
         return max(paces, default=0.0)
 
-    def _end_of_a_batch(self, first: int, top: int) -> int | None:
-        """The last job of some batch, near the middle of these positions. None if all have one batch."""
+    def _ends_of_batches(self, first: int, top: int) -> list[int]:
+        """The last jobs of a few batches among these positions, or jobs near them. None if all have one batch."""
         positions = np.unique(np.linspace(first, top, 1024).astype(int))
-        changes = np.flatnonzero(np.diff(self.batches(self.sizes[positions])))
-        if not len(changes):
-            return None
-        change = changes[len(changes) // 2]
-        if positions[change + 1] - positions[change] == 1:
-            return int(positions[change])
-        return self._end_of_a_batch(positions[change], positions[change + 1])
+        return _spread(positions[:-1][np.diff(self.batches(self.sizes[positions])) != 0].tolist())
+
+
+def _spread(positions: Sequence[int]) -> list[int]:
+    """A few of them, evenly spread. Several sizes in one array take hardly longer than one."""
+    middles = (np.arange(IN_A_GAP) + 0.5) / IN_A_GAP
+    return [positions[int(share * len(positions))] for share in middles] if positions else []

@@ -60,12 +60,12 @@ class Sizer:
         return self._odds[gpus]
 
     def _size_surely(self, schedule: Schedule, confidence: Fraction, first: int) -> Sized:
-        """Draws are dear, so few sizes get them: `first`, and then each that the last one's draws point to."""
+        """Draws are dear, so few sizes get them: `first`, and then each that the draws so far point to."""
         needed: dict[int, float] = {}  # speedup, by size
         gpus: int | None = first
         while gpus and len(needed) < ROUNDS:
             needed[gpus] = schedule.speedup_needed(self.odds(gpus), confidence)
-            gpus = self._next_to_draw(needed, gpus)
+            gpus = self._next_to_draw(needed)
         if min(needed.values()) > 1:
             for smaller in self.at_least(max(needed) * STEADIER).astype(int).tolist():
                 needed[smaller] = schedule.speedup_needed(self.odds(smaller), confidence)
@@ -73,18 +73,20 @@ class Sizer:
         best = min(in_time) if in_time else min(needed, key=needed.__getitem__)
         return Sized(best, schedule.end(self.odds(best), confidence), bool(in_time))
 
-    def _next_to_draw(self, needed: dict[int, float], last: int) -> int | None:
-        """The smallest job that is as much faster than the last as that needed to be, within what is still open."""
+    def _next_to_draw(self, needed: dict[int, float]) -> int | None:
+        """The job at whose central time the last two draws say that no speedup is needed, within what is still open."""
         enough = min((size for size, speedup in needed.items() if speedup <= 1), default=np.inf)
         too_few = max((size for size in needed if size < enough), default=0)
-        if np.isinf(needed[last]) or enough <= CLOSE * too_few:
+        latest = list(needed)[-2:]
+        speedups = np.log([needed[size] for size in latest])
+        if np.isinf(speedups).any() or enough <= CLOSE * too_few:
             return None
-        margin = CLOSE ** max(len(needed) - 3, 0) if np.isinf(enough) else 1  # so that a slow approach ends
-        (trial,) = self.search.attempt(np.array([last]))
-        gpus = self.within(trial.finish / needed[last] / margin).gpus
-        if gpus not in needed and too_few < gpus < enough:
+        times = np.log([self.search.time_of(size) for size in latest])
+        slope = np.clip(np.diff(speedups) / np.diff(times), 0.3, 1.5).item() if np.ptp(times) else 1.0
+        gpus = self.within(np.exp(times[-1] - speedups[-1] / slope)).gpus
+        if too_few < gpus < enough / CLOSE:
             return gpus
-        if gpus == enough or np.isinf(enough):
+        if gpus > too_few or np.isinf(enough):  # close to one that is enough, or no job is faster
             return None
         (between,) = self.at_least(np.array([(too_few + enough) / 2]))
         return int(between) if between < enough else None
