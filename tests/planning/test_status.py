@@ -1,5 +1,7 @@
 """What the my-run report is made from."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -25,6 +27,22 @@ def test_logs_are_found_by_a_pattern_and_progress_falls_at_each_restart(tmp_path
         [332 * BATCH * SEQUENCE, 776 * BATCH * SEQUENCE], rel=1e-3
     )
     assert (progress["tokens"].diff() < 0).sum() == 2
+
+
+def test_the_last_days_hold_their_own_goodput_and_restarts(tmp_path):
+    made = make_run(steps=2500, pace=100, crashes=[333, 2399], evaluate_every=0)
+    (tmp_path / "run.log").write_text("".join(map(megatron, made.attempts)))
+    days = run_status(load("h100-cluster", {"job.logs": [str(tmp_path / "run.log")]})).days
+    assert days["restarts"].tolist() == [1, 0, 1, 0]
+    assert days["redone"][0] == pytest.approx(198 * 100 / 86_400, rel=0.01)
+    assert np.average(days["kept"], weights=days["seconds"]) == pytest.approx(made.goodput, rel=0.005)
+
+
+def test_logs_are_read_again_with_the_options_of_the_fit(cli, empty_folder):
+    Path("run.log").write_text("".join(f"n={step} dt={3 / 60}\n" for step in range(1, 50)))
+    options = ["--pattern", r"n=(?P<step>\d+) dt=(?P<took>\S+)", "--time-unit", "min"]
+    assert cli("fit", "run", "run.log", *options, "--out", "my.yaml").exit_code == 0
+    assert run_status("my.yaml").measured["step"] == pytest.approx(3)
 
 
 def test_a_missing_log_is_named(tmp_path):

@@ -3,10 +3,11 @@
 A kind of log is a function from a `Request` to a `Fit`, listed in `KINDS`. Printing and saving are shared.
 """
 
+import json
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -103,6 +104,9 @@ def _run(request: Request) -> Fit:
     if request.out:
         files = tuple(os.path.relpath(file, request.out.parent) for file in request.files)
         fit.values["job.logs"] = Estimate(files, "for the my-run report")
+        options = {name: value for name, value in asdict(request.reading).items() if value}
+        if options or request.base.entry("job.log_options").origin == "fitted":
+            fit.values["job.log_options"] = Estimate(json.dumps(options), "for the my-run report")
     return fit
 
 

@@ -59,6 +59,8 @@ def _written(name: str, value: float | str | tuple) -> str | list[str]:
     key = schema()[name]
     if isinstance(value, tuple):
         return [str(each) for each in value]
+    if isinstance(value, str):
+        return value
     return fmt(value, key.unit, 4, key.show).replace(",", "")
 
 

@@ -1,5 +1,7 @@
 """How a run is going: its log, beside the plan that its scenario makes."""
 
+import json
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +11,7 @@ import xarray as xr
 
 from clusterbook.errors import InputError
 from clusterbook.logs.result import Fit
-from clusterbook.logs.run.account import Account
+from clusterbook.logs.run.account import LOSSES, Account
 from clusterbook.logs.run.fit import fit_run
 from clusterbook.logs.run.runs import read_runs
 from clusterbook.logs.scenario_file import as_entry
@@ -22,12 +24,14 @@ EXAMPLE = SHIPPED / "params/examples/synthetic-run.log"
 OF_THE_TASK = ("job.gpus", "job.batch", "job.sequence", "job.tokens")
 ONE_JOB = {"job.mix": [], "site.jobs": 1, "site.other_platforms": []}  # a log is of one job
 MOST_POINTS, BINS = 600, 60
+DAY, WEEK = 86_400.0, 7  # seconds, and days
 
 
 class Status(NamedTuple):
     measured: xr.Dataset  # the findings of `fit run`
     progress: pd.DataFrame  # along the run: `elapsed`, `tokens`, and whether a `restart` follows
     steps: pd.DataFrame  # in up to 60 equal stretches: the first `step`, the median `time` and the `undisturbed` one
+    days: pd.DataFrame  # by `days_ago`, up to a week: the shares `kept` and lost, and the `seconds` and `restarts`
     step_to_come: float  # the mean step that the forecast takes
     logged_until: pd.Timestamp | None  # if the log has dates
     fitted: Scenario  # with all that the log supports
@@ -44,8 +48,9 @@ def run_status(scenario: Scenario | str | Path) -> Status:
     s = as_scenario(scenario)
     files, notes = _files(s["job.logs"]), Notes()
     s = s.with_values(ONE_JOB)
-    fit, run = fit_run(read_runs(files or [EXAMPLE], Reading(), notes), s)
-    if not run.rows["restart"].any():
+    fit, run = fit_run(read_runs(files or [EXAMPLE], _reading(s), notes), s)
+    del fit.values["job.logged_on"]  # these values are laid over the very job that was logged
+    if not run.rows["cause"].isin(["failed", "unknown"]).any():
         fit.values.pop("failures.mtbi", None)  # a bound is no rate
     entries = {key: as_entry(key, each) | {"origin": "fitted", "why": each.why} for key, each in fit.values.items()}
     fitted = s.with_values(entries)
@@ -60,6 +65,7 @@ def run_status(scenario: Scenario | str | Path) -> Status:
         measured=_findings(fit),
         progress=_progress(run, fitted),
         steps=_steps(run),
+        days=_last_days(run),
         step_to_come=step_to_come,
         logged_until=run.log.date(-1),
         fitted=fitted,
@@ -70,6 +76,16 @@ def run_status(scenario: Scenario | str | Path) -> Status:
         synthetic=not files,
         warnings=[*notes.warnings, *notes.doubts, *fit.all_warnings(), *fit.remarks],
     )
+
+
+def _reading(s: Scenario) -> Reading:
+    """The options with which `fit run` read the logs."""
+    try:
+        return replace(Reading(), **json.loads(s["job.log_options"]))
+    except (ValueError, TypeError):
+        raise InputError(
+            "job.log_options is not as `clusterbook fit run` writes it. Remove it, or fit again."
+        ) from None
 
 
 def _describes_a_model(s: Scenario) -> bool:
@@ -111,6 +127,17 @@ def _progress(run: Account, fitted: Scenario) -> pd.DataFrame:
     crash = rows["restart"].shift(-1, fill_value=False)
     keep = crash | rows["restart"] | (rows.index[::-1] % (len(rows) // MOST_POINTS + 1) == 0)
     return pd.DataFrame({"elapsed": elapsed, "tokens": tokens, "restart": crash})[keep]
+
+
+def _last_days(run: Account) -> pd.DataFrame:
+    """Days count back from the last step. A row that lies in two is shared between them."""
+    rows = run.rows[["seconds", "restart", "kept", *LOSSES]].astype(float)
+    ago = np.arange(min(np.ceil(run.span / DAY), WEEK) + 1)
+    edges, so_far = run.span - DAY * ago, rows.cumsum()
+    at_edges = so_far.apply(lambda total: pd.Series(np.interp(edges, np.r_[0, so_far["seconds"]], np.r_[0, total])))
+    days = at_edges.diff(-1)[:-1].clip(lower=0).rename_axis("days_ago")
+    shares = days[["kept", *LOSSES]].div(days[["kept", *LOSSES]].sum(axis=1), axis=0)
+    return shares.assign(seconds=days["seconds"], restarts=np.floor(at_edges["restart"] + 1e-9).diff(-1))
 
 
 def _steps(run: Account) -> pd.DataFrame:
