@@ -62,7 +62,7 @@ def test_the_fitted_scenario_gives_back_the_goodput(findings_of, crashes):
 
 
 def test_stops_that_the_scenario_cannot_give_back_are_not_stored(findings_of):
-    Path("my.yaml").write_text("extends: h100-cluster\nvalues: {recovery.paft: true, recovery.stall: 1 s}\n")
+    Path("my.yaml").write_text("extends: h100-cluster\nvalues: {checkpoint.durable_bandwidth: 10 MB/s}\n")
     found = findings_of(
         "run", "".join(map(megatron, make_run(steps=1000, crashes=[390, 790]).attempts)), "--out my.yaml"
     )

@@ -105,6 +105,13 @@ def test_a_table_in_the_one_reading_that_fits(findings_of, name):
     assert_the_timeline(findings_of("run", {name: TABLES[name]}))
 
 
+@pytest.mark.parametrize("mark", ",.")
+def test_steps_with_grouped_thousands(findings_of, mark):
+    rows = "".join(f"{START + 3 * n};{n:_}\n".replace("_", mark) for n in range(10, 2001, 10))
+    found = findings_of("run", "time;step\n" + rows)
+    assert (found["steps"], found["step"]) == (2000, 3)
+
+
 def test_hours_that_nothing_settles_are_refused_until_named(run_fit, findings_of):
     table = {"a.csv": log(lambda time, step, _: f"{(time - START) / 3600},{step}", "walltime,step\n")}
     run = run_fit("run", table)
@@ -148,6 +155,8 @@ def test_a_folder_of_event_files(cli, empty_folder):
     [
         (lambda time, step, _: f"{at(time)} | update {step} | nll 2.5", GOODPUT),
         (lambda time, step, _: f"epoch 1 num_updates={step} nll=2.5 dt: 5500ms", AT_MOST),
+        (lambda time, step, since: f"Step {step}: nll=2.5, elapsed time: {since}s", AT_MOST),
+        (lambda time, step, _: f"{at(time, '%H:%M:%S')} it {step} nll 2.5", GOODPUT),
     ],
 )
 def test_the_refusal_of_an_unknown_log_shows_a_pattern_that_reads_it(run_fit, findings_of, line, goodput):
@@ -159,6 +168,10 @@ def test_the_refusal_of_an_unknown_log_shows_a_pattern_that_reads_it(run_fit, fi
 def test_a_pattern_with_a_time_of_its_own(findings_of, run_fit):
     text = log(lambda time, step, _: f"n={step} @{time}")
     assert_the_timeline(findings_of("run", text, "--pattern " + shlex.quote(r"n=(?P<step>\d+) @(?P<time>\S+)")))
+    since = log(lambda time, step, since: f"n={step} @{since}s")
+    assert_the_timeline(
+        findings_of("run", since, "--pattern " + shlex.quote(r"n=(?P<step>\d+) @(?P<time>\S+)")), AT_MOST
+    )
     for pattern, message in ("(", "not a regular"), ("n=", "needs the group"), ("z(?P<step>.)", "matches no line"):
         run = run_fit("run", text, f"--pattern '{pattern}'")
         assert run.exit_code == 2 and message in run.stderr

@@ -103,6 +103,14 @@ def test_an_absent_field_takes_the_default_of_its_family_or_is_refused(tmp_path)
         scenario_for(written(tmp_path, bare | {"model_type": "deepseek"}))
 
 
+def test_a_user_can_name_the_family_of_an_unknown_model(tmp_path):
+    path = written(tmp_path, LLAMA | {"model_type": "mimo"})
+    with pytest.raises(InputError, match=r"model\.family"):
+        scenario_for(path)
+    s = load("h100-cluster", {"model.name": str(path), "model.family": "llama", "job.sequence": 1024})
+    assert ask("step", s).parameters == ask("step", scenario_for("llama3-8b")).parameters
+
+
 def test_chunks_do_not_slide(tmp_path):
     s = scenario_for(written(tmp_path, LLAMA | {"model_type": "llama4_text", "attention_chunk_size": 8192}))
     assert (s["model.chunked"], s["model.window"], s["model.window_share"]) == (True, 8192, 0.75)

@@ -55,6 +55,8 @@ def read_jobs(paths: Sequence[Path], reading: Reading, notes: Notes) -> pd.DataF
 def _read(path: Path, reading: Reading, notes: Notes) -> pd.DataFrame:
     table = read_table(path, Wanted(ROLES, [("job", "state")], [SACCT_JSON]), reading, notes)
     table.skip(matches(table.cells["job"], SUMMARY), "a total")
+    if table.cells["job"].str.endswith(".0").all():  # as pandas writes whole numbers
+        table.cells["job"] = table.cells["job"].str.removesuffix(".0")
     table.skip(table.cells["job"].str.contains(".", regex=False), "a step of a job")
     table.skip(table.cells["job"].str.endswith("+"), "JobID is cut short; export with sacct -P", unreadable=True)
     table.cells["state"] = each(table.cells["state"], _state, object)

@@ -39,7 +39,7 @@ def is_blank(cells: pd.Series) -> pd.Series:
 
 def durations(table: Table, role: str, reading: Reading) -> np.ndarray:
     """Seconds, from bare numbers or from text such as `3 h`, `02:30:00` or Slurm's `1-02:30:00`."""
-    if _is_numeric(table.cells[role]):
+    if is_numeric(table.cells[role]):
         return _bare_seconds(table, role, reading)
     codes, distinct = pd.factorize(table.cells[role])
     texts = pd.Series(distinct, dtype=object)
@@ -57,7 +57,7 @@ def add_times(table: Table, roles: list[str], reading: Reading) -> None:
     for role in texts:
         if (seconds := _strict_iso(texts[role], stated[role])) is not None:
             table.cells[role] = seconds
-        elif _is_numeric(texts[role]):
+        elif is_numeric(texts[role]):
             table.cells[role] = _bare_seconds(table, role, reading)
         else:
             spelt_out.append(role)
@@ -71,7 +71,7 @@ def add_times(table: Table, roles: list[str], reading: Reading) -> None:
         table.skip(unread, f"{table.headings[role]} is not a date and time", unreadable=True)
 
 
-def _is_numeric(cells: pd.Series) -> bool:
+def is_numeric(cells: pd.Series) -> bool:
     sample = cells.iloc[:: len(cells) // 5000 + 1]
     sample = sample[~is_blank(sample)].str.replace(r"[\s']", "", regex=True)
     is_date = sample.str.fullmatch(r"20\d{6}|\d\d?\.\d\d?\.\d{2,4}|20\d\d[01]\d[0-3]\d[0-2]\d[0-5]\d[0-5]\d")

@@ -72,12 +72,16 @@ def _as_iso(written: pa.Array, stamp: Stamp) -> pa.Array:
     return pc.replace_substring(written, ",", ".")
 
 
-def hours_and_minutes(texts: pd.Series) -> np.ndarray:
-    """Seconds, from `MM:SS`, `H:MM:SS`, `2 days, H:MM:SS` or `2-H:MM:SS`."""
-    parts = (
-        texts.astype("str").str.extract(r"^(?:(\d+)(?: days?,? |-))?(?:(\d+):)?(\d+):(\d\d(?:\.\d+)?)$").astype(float)
-    )
-    return (DAY * parts[0].fillna(0) + HOUR * parts[1].fillna(0) + 60 * parts[2] + parts[3]).to_numpy()
+def hours_and_minutes(texts: pa.Array) -> np.ndarray:
+    """Seconds, from `MM:SS`, `H:MM:SS`, `2 days, H:MM:SS` or `2-H:MM:SS`. NaN for other text."""
+    fits = pc.match_substring_regex(texts, r"^(\d+( days?,? |-)\d+:|\d+:)?\d+:\d\d(\.\d+)?$").fill_null(False)
+    parts = pc.split_pattern(pc.replace_substring_regex(texts.filter(fits), " days?,? |-", ":"), ":")
+    row = pc.list_parent_indices(parts).to_numpy()
+    from_the_end = np.searchsorted(row, row, "right") - np.arange(len(row)) - 1
+    values = pc.list_flatten(parts).cast(pa.float64()).to_numpy() * np.array([1, 60, HOUR, DAY])[from_the_end]
+    seconds = np.full(len(texts), np.nan)
+    seconds[np.asarray(fits)] = np.bincount(row, values)
+    return seconds
 
 
 def leaps(steps: pd.DataFrame) -> np.ndarray:
@@ -105,8 +109,13 @@ def leaps(steps: pd.DataFrame) -> np.ndarray:
     return added
 
 
+def starts_again(steps: pd.DataFrame) -> bool:
+    """Whether a clock with no dates falls back, as one does that counts from each launch."""
+    return bool(steps["time"].max() < YEAR_2000 and (steps["time"].diff() + leaps(steps) < 0).any())
+
+
 def launches(steps: pd.DataFrame, at_every_restart: bool) -> np.ndarray:
-    """The same for a clock that starts again at a launch: there, the time that it had reached."""
+    """What to add, as in `leaps`, to a clock that starts again at a launch: there, the time that it had reached."""
     time = steps["time"].to_numpy()
     again = np.diff(time, prepend=-np.inf) < 0
     if at_every_restart:

@@ -48,10 +48,15 @@ class Log:
 
     def has_before(self, *kinds: str) -> np.ndarray:
         """For each row, whether such a mark stands between it and the row before."""
-        return np.bincount(self.marked(*kinds)["row"], minlength=len(self.steps) + 1)[:-1] > 0
+        times = self.marks["time"].to_numpy()[np.isin(self.marks["kind"].to_numpy(), kinds)]
+        return (
+            np.bincount(np.searchsorted(self.steps["time"].to_numpy(), times), minlength=len(self.steps) + 1)[:-1] > 0
+        )
 
     def by_row(self, kind: str, column: str = "value", pick: str = "last") -> pd.Series:
         """For each row, and for the end of the log, a figure of the marks of one kind that lead up to it."""
+        if kind not in self.marks["kind"].to_numpy():
+            return pd.Series(np.nan, range(len(self.steps) + 1))
         return self.marked(kind).groupby("row")[column].agg(pick).reindex(range(len(self.steps) + 1))
 
     def in_force(self, kind: str) -> pd.Series:

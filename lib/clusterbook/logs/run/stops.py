@@ -21,14 +21,10 @@ LOOSE = 10  # restarts, below which the rate is said to be loose
 COUNTED_TWICE = 0.002  # share of the time in waits for spares, from which the model must not add them to the log's
 LONG = 6  # times the median downtime, past which a stop is taken to have waited for a person or a part
 MOST_LONG = 0.05  # share of such stops that a log with none leaves open, unless the scenario's is less
-GIVES_BACK = 0.02  # of goodput. Past half of it, the LOOSEST values move in turn, each within its interval
-LOOSEST = (
-    "recovery.queue_wait",
-    "recovery.maintenance_stop",
-    "recovery.restart",
-    "checkpoint.interval",
-    "failures.mtbi",
-)
+GIVES_BACK, NEAR = 0.02, 0.014  # of goodput. To come NEAR, the LOOSEST values move in turn, each within its interval
+QUEUE = ("recovery.time_limit", "recovery.queue_wait")
+MAINTENANCE = ("recovery.maintenance_interval", "recovery.maintenance_stop")
+LOOSEST = ("recovery.queue_wait", "recovery.maintenance_stop", "recovery.restart", "failures.mtbi")
 # What stays as the scenario has it if the log is too short to hold one: its name, and the value that switches it off.
 UNSEEN = {
     "failures.mtbi": ("faults", 1e18),
@@ -132,17 +128,19 @@ def _planned_stops(fit: Fit, run: Account, stops: pd.DataFrame, known: Scenario)
     every = (run.span - costs.sum()) / len(stops) + restart + load
     if at_limit and len(stops) == len(lengths):  # else faults, which start the limit again, make such stops rarer
         every = np.median(lengths) + restart + load
-    keys = ("time_limit", "queue_wait") if at_limit else ("maintenance_interval", "maintenance_stop")
+    how_often, how_long = QUEUE if at_limit else MAINTENANCE
     reach = np.maximum(mean_interval(np.full(len(stops), every), PAUSE_SPREAD / 10 if at_limit else RESTART_SPREAD), 60)
-    fit.values[f"recovery.{keys[0]}"] = Estimate(max(every, 60), why, tuple(reach))
-    fit.values[f"recovery.{keys[1]}"] = Estimate(wait, f"{why}, less the restart", (low, high) if high else None)
+    fit.values[how_often] = Estimate(max(every, 60), why, tuple(reach))
+    fit.values[how_long] = Estimate(wait, f"{why}, less the restart", (low, high) if high else None)
 
 
 def _give_back(fit: Fit, run: Account, base: Scenario) -> None:
     """Hold the scenario to the measured goodput, with what the log is too short to show switched off."""
     shares = run.shares()
     undisturbed = shares["kept"] / (shares["kept"] + shares["slow"])  # slow steps are in job.logged_speed
-    unseen = {key: off for key, (_, off) in UNSEEN.items() if key not in fit.values or fit.values[key].doubt}
+    unseen: dict[str, object] = {
+        key: off for key, (_, off) in UNSEEN.items() if key not in fit.values or fit.values[key].doubt
+    }
     if "failures.mtbi" in unseen:
         unseen["recovery.shortage"] = "borrow"
 
@@ -150,19 +148,18 @@ def _give_back(fit: Fit, run: Account, base: Scenario) -> None:
         return undisturbed * float(job_goodput(with_fitted(fit, base).with_si(changes))["goodput"])
 
     def miss(key: str, value: float) -> float:
-        return goodput(unseen | {key: value}) - shares["kept"]
+        return goodput(unseen | {key: value}) - aim
 
-    for key in LOOSEST:
-        if (
-            key in fit.values
-            and (reach := fit.values[key].interval)
-            and abs(goodput(unseen) - shares["kept"]) > GIVES_BACK / 2
-        ):
+    aim = np.clip(goodput(unseen), shares["kept"] - NEAR, shares["kept"] + NEAR)
+    for key in [key for key in LOOSEST if key in fit.values and key not in unseen]:
+        was, why, reach, _ = fit.values[key]
+        if reach and abs(miss(key, was)) > NEAR / 20:
             off = partial(miss, key)
             within = off(reach[0]) * off(reach[1]) < 0
-            value = optimize.brentq(off, *reach, rtol=1e-3) if within else min(reach, key=lambda end: abs(off(end)))
-            why = f"{fit.values[key].why}; moved from {schema()[key].format(fit.values[key].value)} to fit the goodput"
-            fit.values[key] = fit.values[key]._replace(value=value, why=why)
+            value = optimize.brentq(off, *reach, rtol=1e-4) if within else min(reach, key=lambda end: abs(off(end)))
+            fit.values[key] = Estimate(
+                value, f"{why}; moved from {schema()[key].format(was)} to fit the goodput", reach
+            )
     fitted, whole, measured = goodput(unseen), goodput({}), fmt(shares["kept"], "fraction")
     fit.add("scenario_goodput", "goodput of the fitted scenario", whole, "fraction")
     if abs(fitted - shares["kept"]) > GIVES_BACK:

@@ -8,16 +8,17 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from clusterbook.errors import InputError
-from clusterbook.logs.run.clock import DAY, EXCEL_1970, YEAR_2000, hours_and_minutes, leaps
+from clusterbook.logs.run.clock import DAY, EXCEL_1970, hours_and_minutes, leaps, starts_again
 from clusterbook.logs.run.log import ECHO, Log, as_log, marks_before, without_echoes
 from clusterbook.logs.run.trainers import trainers
 from clusterbook.tables import Form, Notes, Reading, Table, Wanted, read_table
 from clusterbook.tables.columns import split_unit
 from clusterbook.tables.numbers import NUMBER, numbers
 from clusterbook.tables.sources import Rows, json_documents
-from clusterbook.tables.times import IN_SECONDS, YEAR_2001, add_times, durations, is_blank
+from clusterbook.tables.times import IN_SECONDS, YEAR_2001, add_times, durations, is_blank, is_numeric
 
 HEADINGS = {
     "step": r"\w*globalstep (train|training|trainer|optimizer)steps? iter(ation)?s? steps? step(num|number|id|no)",
@@ -39,6 +40,7 @@ ROLES = {
     for role, usual in HEADINGS.items()
 }
 RUNNING = r"runtime|process|train(ing)?time"  # in the heading of a clock that stands still between launches
+EXCEL_DAYS = (40_000, 55_000)  # the years 2009 to 2050
 SIZES = {"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "T": 1e12}
 Steps = tuple[pd.DataFrame, str, tuple[str, ...]]  # with the kind of their clock, and the columns whose unit is a guess
 
@@ -51,7 +53,7 @@ def _tensorboard_rows(path: Path, blocks: Iterator[str], notes: Notes) -> Rows:
 WANTED = Wanted(
     ROLES,
     needs=[("step", "time"), ("step", "took"), ("step",)],
-    forms=[Form("TensorBoard's JSON", re.compile(r"\s*\[\s*\[\s*\d").match, _tensorboard_rows)],
+    forms=[Form("TensorBoard's JSON", re.compile(r"\s*\[\s*\[").match, _tensorboard_rows)],
 )
 
 
@@ -74,7 +76,7 @@ def read_table_logs(path: Path, reading: Reading, notes: Notes) -> list[Log]:
 
 def steps_of(table: Table, reading: Reading) -> Steps:
     """The cells as numbers and seconds."""
-    table.cells["step"] = numbers(table, "step", {"": 1})
+    table.cells["step"] = _whole_numbers(table, "step")
     table.skip(~table.cells["step"].between(0, 1e12), "the step is not a number", unreadable=True)
     if table.cells.empty:
         raise InputError(f"{table.path}: the table has no rows. Export it again.")
@@ -90,38 +92,48 @@ def steps_of(table: Table, reading: Reading) -> Steps:
         table.skip(table.cells["time"].isna(), f"{table.headings['time']} is not a time", unreadable=True)
     steps = table.cells.filter(["step", "time", "runtime", "took"]).round({"step": 0})
     for role in {"batch", "tokens", "samples", "total"} & set(table.cells):
-        steps[role] = numbers(table, role, SIZES)
+        steps[role] = _whole_numbers(table, role)
     return steps, clock, tuple(guessed)
+
+
+def _whole_numbers(table: Table, role: str) -> np.ndarray:
+    """In a count, 1,250 and 1.250 are thousands, unless every cell ends in .000."""
+    cells = table.cells[role]
+    grouped = cells.str.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+")
+    if grouped.any() and not cells.str.endswith(".000").all():
+        table.cells[role] = cells.mask(grouped, cells.str.replace(r"[.,]", "", regex=True))
+    return numbers(table, role, SIZES)
 
 
 def _to_seconds(table: Table, role: str, reading: Reading) -> bool:
     """Turn a column into seconds. Gives whether it held bare numbers, which nothing says to be seconds."""
     cells, (name, unit) = table.cells[role], split_unit(table.headings[role])
     some = cells[~is_blank(cells)][:100]
-    if role != "took" and pd.notna(hours_and_minutes(some)).sum() > len(some) / 2:
-        table.cells[role] = hours_and_minutes(cells)
+    if role != "took" and pd.notna(hours_and_minutes(pa.array(some.tolist(), pa.string()))).sum() > len(some) / 2:
+        table.cells[role] = hours_and_minutes(pa.array(cells.tolist(), pa.string()))
         return False
     told = reading.time_unit if role == "time" or "time" not in table.cells else None  # --time-unit is the clock's
-    whole = some.str.extract(r"^(\d+)(?:[.,]\d*)?$")[0].astype(float)
-    bare = not (unit or told) and whole.notna().sum() > len(some) / 2 and whole.median() < YEAR_2001
-    has_no_unit = not IN_SECONDS.search(name)
-    if role == "time" and bare and has_no_unit and whole.between(40_000, 60_000).all() and whole.duplicated().any():
+    told = told or split_unit(f"_{name}")[1]  # a heading such as `hours`
+    values = pd.Series(numbers(table, role, {"": 1}) if is_numeric(cells) else [], dtype=float).dropna()
+    bare = not (unit or told) and values.median() < YEAR_2001
+    guess = bare and not IN_SECONDS.search(name)
+    if role == "time" and guess and values.between(*EXCEL_DAYS).mean() > 0.9 and values.diff().abs().median() < 1:
         table.notes.understood.append(f"{table.path.name}: {table.headings[role]} holds Excel's serial dates")
-        table.cells[role] = (numbers(table, role, {"": 1}) - EXCEL_1970) * DAY
+        days = numbers(table, role, {"": 1})
+        table.cells[role] = np.where(np.isfinite(days), (days - EXCEL_1970) * DAY, np.nan)
         return False
-    reading = replace(reading, time_unit="s" if bare else told)
+    reading = replace(reading, time_unit="s" if bare else told or None)
     if role == "time" and not some.str.fullmatch(rf"{NUMBER} ?[a-z]+").any():
         add_times(table, [role], reading)
     else:
         table.cells[role] = durations(table, role, replace(reading, time_unit=reading.time_unit or "s"))
-    return bool(bare and has_no_unit)
+    return bool(guess)
 
 
 def table_log(name: str, steps: pd.DataFrame, clock: str, guessed: tuple[str, ...], notes: Notes) -> Log:
     """A log from rows in any order. A launch shows where the wall time leaps and the running time does not."""
     steps = _in_likeliest_order(steps) if clock else steps.assign(time=np.arange(len(steps), dtype=float))
-    starts_again = clock and steps["time"].max() < YEAR_2000 and (steps["time"].diff() + leaps(steps) < 0).any()
-    clock = "launch" if starts_again else clock
+    clock = "launch" if clock and starts_again(steps) else clock
     steps = _without_second_rows(without_echoes(steps, clock == "wall" and "time" not in guessed))
     steps = steps.assign(line=np.arange(len(steps)))
     launched = np.zeros(len(steps), bool)

@@ -14,9 +14,9 @@ import pyarrow.compute as pc
 
 from clusterbook.errors import InputError
 from clusterbook.files import text_blocks
-from clusterbook.logs.run.clock import STAMPS, Stamp, stamp_of, stamps
+from clusterbook.logs.run.clock import OF_DAY, STAMPS, Stamp, stamp_of, stamps, starts_again
 from clusterbook.logs.run.log import COLUMNS, MARK_COLUMNS, Log, as_log, commonest_rise, without_echoes
-from clusterbook.logs.run.table import steps_of
+from clusterbook.logs.run.table import Steps, steps_of
 from clusterbook.logs.run.trainers import COLOUR, Trainer, holds, meaning, numbers, read_fields, trainers
 from clusterbook.tables import Notes, Reading, Table
 
@@ -68,6 +68,7 @@ def read_text_log(path: Path, reading: Reading, notes: Notes) -> Log | None:
         return None
     notes.understood.append(f"{path.name} as {trainer.name}{'' if clock else ', with no clock'}")
     steps = once_each(pd.concat(pieces))
+    clock = "launch" if reading.pattern and clock and starts_again(steps) else clock
     log = as_log(path.name, steps, pd.DataFrame(marks, columns=MARK_COLUMNS), clock, notes)
     return replace(log, stride=stride or log.stride, guessed=guessed)
 
@@ -76,17 +77,16 @@ def _recognise(path: Path, reading: Reading) -> tuple[Trainer | None, Stamp | No
     """The trainer that wrote the file, and how its steps are dated, from the first block that holds a step."""
     known = [each for each in trainers().values() if each.line]
     any_step = "|".join(each.line for each in known)
+    known = [replace(trainers()["any"], name="--pattern says")] if reading.pattern else known
     for block in text_blocks(path):
         lines = _lines(block, keep_colours=False)
-        if reading.pattern:
-            timed = {"time": ""} if "time" in own_pattern(reading.pattern).groupindex else {}
-            known = [replace(trainers()["any"], name="--pattern says", fields=timed)]
-        else:
-            lines = lines.filter(holds(lines, any_step))
+        lines = lines if reading.pattern else lines.filter(holds(lines, any_step))
         for trainer in known:
             if len(steps := lines.filter(_step_lines(lines, trainer, reading))):
-                has_time = {"time", "time_ms"} & trainer.fields.keys()
                 some = steps[:: len(steps) // 200 + 1]
+                if reading.pattern and "time" in own_pattern(reading.pattern).groupindex:
+                    some = pa.array(_groups(some, reading.pattern)["time"].tolist())
+                has_time = {"time", "time_ms"} & trainer.fields.keys()
                 return trainer, None if has_time else stamp_of(some, reading.date_order or trainer.dates)
     return None, None
 
@@ -103,7 +103,7 @@ def _step_lines(lines: pa.Array, trainer: Trainer, reading: Reading) -> np.ndarr
         search = own_pattern(reading.pattern).search
         return np.array([search(line, 0, LONGEST_LINE) is not None for line in lines.to_pylist()], bool)
     is_step = holds(lines, trainer.line)
-    if not trainer.benchmark:
+    if trainer.unless:
         is_step[is_step] = ~holds(lines.filter(is_step), trainer.unless)
     return is_step
 
@@ -135,19 +135,23 @@ def own_pattern(text: str) -> re.Pattern[str]:
     return pattern
 
 
+def _groups(lines: pa.Array, pattern: str) -> pd.DataFrame:
+    found = map(own_pattern(pattern).search, lines.to_pylist())
+    cells = pd.DataFrame([match.groupdict("") for match in found if match], dtype="str")
+    return cells.apply(lambda column: column.str.strip())
+
+
 def _by_pattern(
     path: Path, lines: pa.Array, is_step: np.ndarray, stamp: Stamp | None, reading: Reading, notes: Notes
-) -> tuple[pd.DataFrame, str, tuple[str, ...]]:
-    """The groups of the user's pattern, read as the columns of a table are."""
-    search = own_pattern(reading.pattern).search
-    groups = [found.groupdict("") for line in lines.filter(is_step).to_pylist() if (found := search(line))]
-    cells = pd.DataFrame(groups, np.flatnonzero(is_step) + 1, dtype="str").apply(lambda column: column.str.strip())
-    if stamp:
-        cells["stamp"] = stamps(lines.filter(is_step), stamp)
-    table = Table(path, cells, {name: name for name in groups[0]}, notes, list(groups[0]), 0, ",", {})
-    rows, clock, guessed = steps_of(table, reading)
+) -> Steps:
+    """The groups of the user's pattern, read as the columns of a table are, apart from a date that we know."""
+    cells = _groups(lines.filter(is_step), reading.pattern).set_axis(np.flatnonzero(is_step) + 1)
+    dates = pa.array(cells.pop("time").tolist()) if stamp and "time" in cells else lines.filter(is_step)
+    rows, clock, guessed = steps_of(Table(path, cells, {name: name for name in cells}, notes, [], 0, ",", {}), reading)
     rows["line"] = rows.index - 1
-    return (rows.assign(time=table.cells["stamp"]), "wall", guessed) if stamp else (rows, clock, guessed)
+    if stamp:
+        return rows.assign(time=pd.Series(stamps(dates, stamp), np.flatnonzero(is_step) + 1)), "wall", guessed
+    return rows, clock, guessed
 
 
 def advice(path: Path) -> str:
@@ -159,13 +163,18 @@ def advice(path: Path) -> str:
     shapes = [re.sub(r"[\d\W]", "", line) for line in lines]
     line = lines[shapes.index(Counter(shapes).most_common(1)[0][0])]
     undated = re.sub("|".join(stamp.pattern for stamp in STAMPS), "", line)
-    counter = re.search(r"(?i)[a-z_]*(step|iter|update|batch)[a-z_]*\W+(?=\d)", undated)
-    counter = counter or re.search(r"(?i)[a-z_]+\W+(?=\d)|", undated)
-    assert counter
-    pattern = _literal(counter[0]) + r"(?P<step>\d+)"
-    if undated == line:
-        timer = re.search(r"(?i)[a-z_]*(time|took|dt|sec|dur)[a-z_]*\W+(?=\d)", line[counter.end() :])
-        pattern += f".*{_literal(timer[0]) if timer else ' '}" + r"(?P<took>[\d.]+ ?(?:m?s\b)?)"
+    labels = (rf"(?i){name}\W+(?=\d)" for name in ("global_step", "[a-z_]*(step|iter|update|batch)[a-z_]*", "[a-z_]+"))
+    counter = next((found[0] for label in labels if (found := re.search(label, undated))), "")
+    pattern = _literal(counter) + r"(?P<step>\d+)"
+    if undated == line and re.match(rf"\W*{OF_DAY}", line):
+        pattern = rf"(?P<time>\d+:[\d:.]+).*?{pattern}"
+    elif undated == line:
+        timer = re.search(
+            r"(?i)[a-z_]*(time|took|dt|sec|dur|elapsed)[a-z_]*\W+(?=\d)", line.partition(counter or " ")[2]
+        )
+        label = _literal(timer[0]) if timer else " "
+        figures = pd.to_numeric(pd.Series(lines).str.extract(rf"{pattern}.*{label}(\d+\.?\d*)")[1]).dropna()
+        pattern += rf".*{label}(?P<{'time' if (figures.diff() > 0).mean() > 0.8 else 'took'}>[\d.]+ ?(?:m?s\b)?)"
     return (
         f"One of its lines is:\n  {line}\nIf that is a step, name its parts: `step`, and `time` or `took` unless the "
         f"line has a date. For example:\n  --pattern '{pattern}'"

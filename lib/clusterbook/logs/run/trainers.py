@@ -19,7 +19,7 @@ COLOUR = r"(?:\x1b|\\033|#033)\[[0-9;]*[a-zA-Z]"
 SHORTHAND = {"<N>": r"(?P<x>\d+(?:,\d{3})*(?:\.\d+)?(?:[eE][-+]?\d+)?[KMBT]?)", "<GAP>": rf"(?:[ |,]|{COLOUR})+"}
 POWERS = {",": "", "K": "e3", "M": "e6", "B": "e9", "T": "e12"}
 OF_EVERY_LINE = ("step", "time", "took", "batch")  # other fields change slowly, and are read from the last lines
-LAST_LINES = 500
+LAST_LINES = 100
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def trainers() -> dict[str, Trainer]:
         own = row.get("marks", {}) if row is not general else {}
         ways = {kind: [way for way in (usual, own.get(kind)) if way] for kind, usual in general["marks"].items()}
         marks = {kind: "|".join(patterns).replace("?P<x>", "") for kind, patterns in ways.items() if patterns}
-        found[name] = Trainer(name, **row | {"marks": marks, "unless": general["unless"]})
+        found[name] = Trainer(name, **row | {"marks": marks})
     return found
 
 
@@ -70,7 +70,7 @@ def numbers(lines: pa.Array, pattern: str) -> np.ndarray:
         return texts.cast(pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         if ":]" in pattern:
-            return hours_and_minutes(texts.to_pandas())
+            return hours_and_minutes(texts)
         for letter, power in POWERS.items():
             texts = pc.replace_substring(texts, letter, power)
         return pd.to_numeric(texts.to_pandas(), errors="coerce").to_numpy(float)
@@ -111,8 +111,9 @@ def _from_last_lines(lines: pa.Array, is_step: np.ndarray, step: np.ndarray, pat
 
 def _unrounded(tokens: float) -> float:
     """The multiple of the highest power of two that three digits cannot tell from this: 4,194,304 for 4.19M."""
-    multiples = (round(tokens / 2**power) * 2**power for power in range(40, -1, -1))
-    return next((multiple for multiple in multiples if abs(multiple - tokens) <= 0.005 * tokens), tokens)
+    powers = 2.0 ** np.arange(40, -1, -1)
+    multiples = np.round(tokens / powers) * powers
+    return next(iter(multiples[np.abs(multiples - tokens) <= 0.005 * tokens]), tokens)
 
 
 def _counted_in_steps(rows: pd.DataFrame, starts: np.ndarray, batch: float) -> pd.DataFrame:

@@ -16,7 +16,6 @@
 #   headings  of the trainer's own tables, in plain letters
 
 any:
-  unless: '(?i)(?:\b|\dm)(?:val|valid\w*|eval\w*|test|final)[ _]+(?:step|iteration)'
   marks:
     resumed: >-
       (?i:load(?:ed|ing) (?:\w+ )?checkpoint .*at (?:iteration|step) +|resum\w+ (?:training )?(?:from|at) (?:\w+
@@ -52,6 +51,7 @@ nanotron:
 Megatron-LM:
   checked: NVIDIA/Megatron-LM d98e8a64, August 2026
   line: 'iteration:? +\d+ ?/ *\d+ *\|'
+  unless: &not_training '(?i)(?:\b|\dm)(?:val|valid\w*|eval\w*|test|final)[ _]+(?:step|iteration)'
   fields:
     step: 'iteration:? +(?P<x>\d+) ?/'
     took_ms: 'per.iteration.\(?ms\)?: +(?P<x>[\d.]+)[ |]'
@@ -74,6 +74,7 @@ Megatron-LM:
 torchtitan:
   checked: pytorch/torchtitan b5bcd76c, August 2026
   line: '[sS]tep:?<GAP>\d+(?:/\d+)?<GAP>(?:[\w/]+[ _])?[lL]oss'
+  unless: *not_training
   coloured: true # its patterns allow for colours, which is quicker than taking them out
   fields: {step: '[sS]tep:?<GAP>(?P<x>\d+)'}
   marks:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from clusterbook.cluster.logged import logged_on
 from clusterbook.cluster.recovery import job
 from clusterbook.logs.result import Estimate, Fit
 from clusterbook.logs.run.account import Account
@@ -134,6 +135,7 @@ def _progress_and_speed(fit: Fit, run: Account, base: Scenario, gpus: float) -> 
     each_gpu = in_a_step / gpus
     why = f"a step of {fmt(paces.mean(), 's')} on {gpus:,.0f} GPUs, slow steps included"
     fit.values["job.logged_speed"] = Estimate(each_gpu / paces.mean(), why, (each_gpu / slow, each_gpu / quick))
+    fit.values["job.logged_on"] = Estimate(logged_on(base, gpus), "the job that was logged")
     if assumed:
         unknown = (
             f"The log does not give the tokens in a step, so they are taken to be {in_a_step:,.0f}. State "
@@ -142,7 +144,7 @@ def _progress_and_speed(fit: Fit, run: Account, base: Scenario, gpus: float) -> 
         if "job.tokens" in fit.values:  # all three share the error, which leaves the time to finish as it is
             fit.remarks.append(unknown)
         else:
-            fit.doubt(unknown, "job.tokens_done", "job.logged_speed")
+            fit.doubt(unknown, "job.tokens_done", "job.logged_speed", "job.logged_on")
 
 
 def _paces_to_come(rows: pd.DataFrame) -> np.ndarray:
