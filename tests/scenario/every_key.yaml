@@ -73,3 +73,4 @@ job.sync_loss: {given: {job.sync_steps: 100, fabric.site_link: 10 Gb/s}}
 job.sync_peers: {given: {job.sync_steps: 100, fabric.site_link: 10 Gb/s}, try: 3}
 job.sync_replicas: {given: {job.sync_steps: 100, fabric.site_link: 10 Gb/s}, try: 4}
 job.tokens_per_gpu: {try: 16384}
+model.chunked: {given: {model.window: 1024, model.window_share: 50%}}

@@ -15,19 +15,13 @@ from clusterbook.scenario.recording import recorded
 
 # For the keys that matter only under a condition: values that bring it about, and perhaps a value to try.
 CONTEXTS = yaml.safe_load(Path(__file__).with_name("every_key.yaml").read_text())
-READ_BY_SIZE = (
-    "job.deadline",
-    "job.confidence",
-    "hardware.candidates",
-    "job.due_date",
-    "cost.order_date",
-    "cost.delivery_time",
-    "cost.building_time",
-    "cost.rent_wait",
-    "cost.use_after",
-)  # tests/planning tries these
-READ_BY_MY_RUN = ("job.logs", "job.log_options")  # tests/study/test_status.py tries this
-pytestmark = pytest.mark.xdist_group("keys")  # so that the answers are cached
+TRIED_ELSEWHERE = (  # no question reads these
+    *("job.deadline", "job.confidence", "hardware.candidates", "job.due_date"),  # size and purchase do
+    *("cost.order_date", "cost.delivery_time", "cost.building_time", "cost.rent_wait", "cost.use_after"),
+    *("job.logs", "job.log_options"),  # my-run does
+    *("model.family", "job.logged_on"),  # they act only beside a config.json, or a fitted speed, in one file
+)
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("keys")]  # one group, so that the answers are cached
 QUESTIONS = sorted(map(find_question, NAMES), key=lambda question: not question.broadcasts)
 
 
@@ -76,7 +70,7 @@ def differs(question, scenario, before):
     )
 
 
-@pytest.mark.parametrize("key", [key for key in schema() if key not in (*READ_BY_SIZE, *READ_BY_MY_RUN)])
+@pytest.mark.parametrize("key", [key for key in schema() if key not in TRIED_ELSEWHERE])
 def test_a_key_changes_some_result(key, tmp_path, monkeypatch):
     if schema()[key].unit == "path":
         (tmp_path / "trace.csv").write_text("object\na\na\n")
