@@ -49,9 +49,9 @@ def test_gpu_time_leaves_out_spares_and_the_queue():
 
 def test_each_thing_that_is_known_narrows_the_interval():
     assert width({}) > width(LAYOUT) > 1.4 > max(width(STEPS), width(LOG))
-    advice = [ask("cluster", load("h100-cluster", JOB | known)).narrowed_by.item() for known in ({}, LOG)]
+    advice = [ask("cluster", load("h100-cluster", JOB | known)).narrowed_by.item() for known in ({}, STEPS, LOG)]
     assert "fit steps" in advice[0]
-    assert "fit run" in advice[1]
+    assert all("fit run" in each for each in advice[1:])
 
 
 @pytest.mark.parametrize(("known", "charged"), [(LAYOUT, ["job.software_loss"]), (STEPS, []), (LOG, [])])

@@ -38,7 +38,7 @@ class Interval(NamedTuple):
 @derived
 def shortfall(s: Scenario, quantile: Fraction | None = None) -> Number:
     """`team_shortfall` for the losses that nothing stated or measured has replaced."""
-    software_unknown = np.isnan(s["job.logged_speed"]) & (s.entry("job.step_error").origin != "fitted")
+    software_unknown = np.isnan(s["job.logged_speed"]) & (not _steps_are_fitted(s))
     if not np.any(software_unknown):
         return 1.0
     layout_unknown = software_unknown & (np.isnan(s["job.tensor"]) | np.isnan(s["job.pipeline"]))
@@ -60,7 +60,12 @@ def run_interval(s: Scenario, step: Ends, shares: Answer) -> Interval:
 
     low, high = _joined(of_speed + of_run)
     (speed_low, speed_high), (run_low, run_high) = _joined(of_speed), _joined(of_run)
-    return Interval(low, high, np.where(speed_high / speed_low > run_high / run_low, STEPS, LOG))
+    steps_would_help = (speed_high / speed_low > run_high / run_low) & (not _steps_are_fitted(s))
+    return Interval(low, high, np.where(steps_would_help, STEPS, LOG))
+
+
+def _steps_are_fitted(s: Scenario) -> bool:
+    return s.entry("job.step_error").origin == "fitted"
 
 
 @derived
