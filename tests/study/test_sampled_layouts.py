@@ -57,3 +57,10 @@ def test_a_sample_does_not_depend_on_the_others_beside_it():
     samples = samples_of(s, 64)
     part = evaluate(STEP, s, {key: values[1::7] for key, values in samples.items()})
     assert part["step"] == pytest.approx(evaluate(STEP, s, samples)["step"][1::7], rel=1e-12)
+
+
+def test_samples_follow_a_replaced_formula_after_ours_were_used():
+    s = load("h100-cluster", {"job.gpus": 64})
+    theirs = s.with_formulas({"tensor_traffic": lambda job, layout, cluster, span: 1.0 * (layout.tensor > 1)})
+    assert draws("step", s, 8).tensor.max() > 1
+    assert draws("step", theirs, 8).tensor.max() == 1

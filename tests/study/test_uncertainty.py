@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from clusterbook import InputError, draws, load, uncertainty
+from clusterbook.study.break_even import break_even
 from clusterbook.study.sampling import draw, unit_cube
 
 
@@ -41,3 +42,17 @@ def test_the_sample_count_is_checked():
 def test_the_step_models_error_is_drawn_as_often_slow_as_fast():
     quantiles = draws("step", "h100-cluster", 64)["job.step_quantile"]
     assert quantiles.median().item() == pytest.approx(0.5, abs=0.02)
+
+
+def doubled_repair(s):
+    return {"twice": 2 * s["failures.repair"]}
+
+
+def test_a_readers_own_question_is_sampled_and_solved_like_ours():
+    s = load("textbook", {"failures.repair": ranged("5 s", "1 s", "9 s")})
+    spread = uncertainty(doubled_repair, s, samples=64).sel(result="twice")
+    assert [spread.low, spread["median"], spread.high] == pytest.approx([2.8, 10, 17.2], abs=0.3)
+    drawn = draws(doubled_repair, s, 8)
+    assert drawn.twice.values == pytest.approx(2 * drawn["failures.repair"].values)
+    found = break_even(doubled_repair, s, "failures.repair", "twice", lambda twice: twice <= 12)
+    assert (found.low, found.high) == (None, pytest.approx(6, rel=1e-3))

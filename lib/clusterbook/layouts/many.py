@@ -51,16 +51,17 @@ def shaped(layouts: np.ndarray, shape: tuple[int, ...]) -> Layout:
 
 def searched(problems: Problem) -> np.ndarray:
     """A row for each field of the layouts, and a column for each of a flat array of problems."""
-    first, which = distinct(problems)
+    first, which = _distinct(problems)
     size = TOGETHER if are_ours(TIME_MODELS + MEMORY_MODELS) else 1  # with no floors, one problem fills the arrays
     groups = [first[start : start + size] for start in range(0, len(first), size)]
-    return np.hstack([_search(packed(pick(problems, group)), len(group)) for group in groups])[:, which]
+    found = [_search(packed(flattened(pick(problems, group))[0]), len(group)) for group in groups]
+    return np.hstack(found)[:, which]
 
 
 @remembered(1024)
 def _search(key: Problem, count: int) -> np.ndarray:
     """Most problems have a layout that fits and meets every wish. The others are searched again for less."""
-    problems = unpacked(key)
+    problems = map_leaves(lambda leaf: np.frombuffer(leaf) if isinstance(leaf, bytes) else leaf, key)
     layouts = Search(problems, count).best()
     if len(left := np.flatnonzero(np.isnan(layouts[0]))):
         rest = pick(problems, left)
@@ -76,19 +77,19 @@ def _search(key: Problem, count: int) -> np.ndarray:
     return layouts
 
 
-def distinct(problems: Problem) -> tuple[np.ndarray, np.ndarray]:
-    """The first position of each distinct problem, in order, and which of those each problem is."""
+def as_bytes(problems: Problem) -> np.ndarray:
+    """For each of a flat array of problems, the numbers in which they differ."""
     columns = np.column_stack([leaf for leaf in leaves(problems) if is_array(leaf)] or [[0.0]])
-    rows = columns.view(f"V{columns.shape[1] * columns.itemsize}").ravel()
-    _, first, which = np.unique(rows, return_index=True, return_inverse=True)
-    in_order = np.sort(first)
-    return in_order, np.searchsorted(in_order, first[which])
+    return columns.view(f"V{columns.shape[1] * columns.itemsize}").ravel()
 
 
 def packed(problems: Problem) -> Problem:
     """With bytes for arrays, so that the problems can be a key."""
-    return map_leaves(lambda leaf: leaf.tobytes() if is_array(leaf) else leaf, flattened(problems)[0])
+    return map_leaves(lambda leaf: leaf.tobytes() if is_array(leaf) else leaf, problems)
 
 
-def unpacked(key: Problem) -> Problem:
-    return map_leaves(lambda leaf: np.frombuffer(leaf) if isinstance(leaf, bytes) else leaf, key)
+def _distinct(problems: Problem) -> tuple[np.ndarray, np.ndarray]:
+    """The first position of each distinct problem, in order, and which of those each problem is."""
+    _, first, which = np.unique(as_bytes(problems), return_index=True, return_inverse=True)
+    in_order = np.sort(first)
+    return in_order, np.searchsorted(in_order, first[which])

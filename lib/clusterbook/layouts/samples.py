@@ -12,7 +12,7 @@ from contextvars import ContextVar
 import numpy as np
 
 from clusterbook.layouts.floors import MEMORY_MODELS, TIME_MODELS, are_ours
-from clusterbook.layouts.many import best_layouts, distinct, flattened, is_stated, packed, searched, shaped, unpacked
+from clusterbook.layouts.many import as_bytes, best_layouts, flattened, is_stated, packed, searched, shaped
 from clusterbook.layouts.options import Problem
 from clusterbook.layouts.search import Search
 from clusterbook.layouts.trees import is_array, leaves, pick
@@ -21,7 +21,8 @@ from clusterbook.models.training.memory import peak_memory
 from clusterbook.record import remembered
 
 PILOTS = 33  # the stated inputs, and then fixed draws from their ranges
-TOGETHER = 1024  # samples in one short search
+TOGETHER = 4096  # samples in one short search
+MOST_KNOWN = 20_000  # samples whose layouts are kept for the next question
 
 _length: ContextVar[int | None] = ContextVar("length", default=None)
 
@@ -43,12 +44,10 @@ def layouts_for(problem: Problem) -> Layout:
     problems, shape = flattened(problem)
     if shape != (_length.get(),):
         return best_layouts(problem)
-    return shaped(_of_samples(packed(problems), *shape), shape)
+    return shaped(_of_samples(problems, *shape), shape)
 
 
-@remembered(8)
-def _of_samples(key: Problem, count: int) -> np.ndarray:
-    problems = unpacked(key)
+def _of_samples(problems: Problem, count: int) -> np.ndarray:
     if not _has_fixed_shape(problems):
         return _from_pilots(problems, np.arange(count))
     held = searched(pick(problems, slice(1)))
@@ -66,16 +65,29 @@ def _has_fixed_shape(problems: Problem) -> bool:
 
 
 def _from_pilots(problems: Problem, positions: np.ndarray) -> np.ndarray:
+    pilots, samples = pick(problems, slice(PILOTS)), pick(problems, positions)
+    like, known = Layout(*searched(pilots)), _known(packed(pilots))
+    if len(known) > MOST_KNOWN:
+        known.clear()
+    rows = np.broadcast_to(as_bytes(samples), len(positions)).tolist()
+    new = list({row: place for place, row in enumerate(rows) if row not in known}.values())
+    size = TOGETHER if are_ours(TIME_MODELS + MEMORY_MODELS) else TOGETHER // 128
+    for start in range(0, len(new), size):
+        group = new[start : start + size]
+        layouts = _short_search(pick(samples, np.array(group)), len(group), like)
+        known.update(zip([rows[place] for place in group], layouts.T, strict=True))
+    return np.transpose([known[row] for row in rows])
+
+
+@remembered(8)
+def _known(pilots: Problem) -> dict[bytes, np.ndarray]:
+    """The layouts of the latest samples with these pilots, since several questions are often asked of the same."""
+    return {}
+
+
+def _short_search(problems: Problem, count: int, like: Layout) -> np.ndarray:
     """A sample that none of the pilots' values suit has a whole search."""
-    pilots = Layout(*searched(pick(problems, slice(PILOTS))))
-    problems = pick(problems, positions)
-    first, which = distinct(problems)
-    size = TOGETHER if are_ours(TIME_MODELS + MEMORY_MODELS) else TOGETHER // 32
-    found = []
-    for start in range(0, len(first), size):
-        group = first[start : start + size]
-        layouts = Search(pick(problems, group), len(group), like=pilots).best()
-        if len(unsuited := np.flatnonzero(np.isnan(layouts[0]))):
-            layouts[:, unsuited] = searched(pick(problems, group[unsuited]))
-        found.append(layouts)
-    return np.hstack(found)[:, which]
+    layouts = Search(problems, count, like).best()
+    if len(unsuited := np.flatnonzero(np.isnan(layouts[0]))):
+        layouts[:, unsuited] = searched(pick(problems, unsuited))
+    return layouts

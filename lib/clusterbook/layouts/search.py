@@ -5,6 +5,7 @@ can follow. What cannot beat its problem's best so far is dropped. The lowest fl
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ from clusterbook.models.training.memory import peak_memory
 from clusterbook.models.training.step import whole_step
 
 SLACKS = (0.02, 0.02, 0.02, 0.0)  # over the lowest floor, of the rows that enter each stage in the first round
-BLOCK = 1024  # rows that enter a stage together, so that its arrays stay in the processor's cache
+BLOCK = 2**16  # layouts that a stage tries together, so that its arrays stay in the processor's cache
 WORTH_A_LOOK = 1.02  # a search among layouts like some others passes over what could gain less than this
 
 
@@ -31,6 +32,9 @@ class Rows(NamedTuple):
     split: np.ndarray  # its place in the tables of the times of a layer and of the head
     layout: Layout
     floor: np.ndarray  # under the cost of every layout that it can become
+
+
+Stage = Callable[[Rows], Rows]
 
 
 class Search:
@@ -47,7 +51,7 @@ class Search:
         """A row for each field of the layouts. A problem's column is NaN if nothing that fits costs under `ceiling`."""
         self.costs = np.full(self.count, ceiling)
         layouts = np.full((len(Layout._fields), self.count), np.nan)
-        stages = [self._pipelines, self._experts, self._shardings, self._interleaves]
+        stages = self._stages()
         first = self._splits()
         nothing = pick(first, slice(0))
         waiting, slacks = [first, nothing, nothing, nothing], np.array(SLACKS)
@@ -55,7 +59,7 @@ class Search:
             arriving = nothing
             for place, stage in enumerate(stages):
                 going, waiting[place] = self._lowest(joined([waiting[place], arriving]), slacks[place])
-                arriving = _in_blocks(stage, going)
+                arriving = stage(going)
             winners = _cheapest_of_each(arriving)
             self.costs[winners.owner], layouts[:, winners.owner] = winners.floor, winners.layout
             slacks = 2 * slacks + 0.005
@@ -64,10 +68,21 @@ class Search:
     def least_memory(self) -> Bytes:
         """The least that any layout of each problem needs. It is infinite for a problem that has no layout at all."""
         unlimited = Search(self.problems._replace(memory=np.inf), self.count)
-        rows = _in_blocks(unlimited._experts, _in_blocks(unlimited._pipelines, unlimited._splits()))
+        pipelines, experts, *_ = unlimited._stages()
+        rows = experts(pipelines(unlimited._splits()))
         layout, allowed = self._each(rows.layout, rows.owner, "sharding")
         needed = np.where(allowed, peak_memory(pick(self.problems.job, rows.owner), layout), np.inf)
         return _least_of_each(needed.min(axis=0), rows.owner, self.count)
+
+    def _stages(self) -> list[Stage]:
+        """Those that follow `_splits`."""
+        ways = {name: len(choice.values) for name, choice in self.choices.items()}
+        return [
+            partial(_in_blocks, self._pipelines, ways["pipeline"]),
+            partial(_in_blocks, self._experts, ways["expert"]),
+            partial(_in_blocks, self._shardings, 2 * ways["sharding"] * ways["crossing"]),
+            partial(_in_blocks, self._interleaves, ways["interleave"]),
+        ]
 
     def _splits(self) -> Rows:
         """How a layer is split and run. Its time depends on little else, so later stages look it up."""
@@ -168,9 +183,9 @@ class Search:
         return pick(rows, np.flatnonzero(can_win & is_near)), pick(rows, np.flatnonzero(can_win & ~is_near))
 
 
-def _in_blocks(stage: Callable[[Rows], Rows], rows: Rows) -> Rows:
-    starts = range(0, len(rows.owner), BLOCK)
-    return joined([stage(pick(rows, slice(start, start + BLOCK))) for start in starts] or [rows])
+def _in_blocks(stage: Stage, ways: int, rows: Rows) -> Rows:
+    size = BLOCK // ways + 1
+    return joined([stage(pick(rows, slice(at, at + size))) for at in range(0, len(rows.owner), size)] or [rows])
 
 
 def _least_of_each(values: np.ndarray, owner: np.ndarray, count: int) -> np.ndarray:

@@ -58,7 +58,8 @@ class Observation:
 
     def predict(self, samples: Samples, exactly: bool = False) -> np.ndarray:
         """The result at each sample. An input that the samples lack keeps its stated value."""
-        inputs = {key: samples[self.column(key)] for key in self.ranges if self.column(key) in samples}
+        # The idle inputs too, so that observations of one job pose the same layout problems, which are solved once.
+        inputs = {key: samples[self.column(key)] for key in [*self.ranges, *self.idle] if self.column(key) in samples}
         size = max(map(len, samples.values()), default=1)
         with np.errstate(all="ignore"):
             values = (evaluate_exactly if exactly else evaluate)(self.question, self.scenario, inputs)[self.result]
