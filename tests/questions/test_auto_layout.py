@@ -100,6 +100,8 @@ def only_three_chunks_fit(job, layout):
         {"collective_time": free_transfers},
         {"filling_time": deep_pipelines_are_free},
         {"peak_memory": only_three_chunks_fit},
+        {"straggler_share": lambda gpus, jitter: np.where(gpus == 128, 3.0, -0.1)},
+        {"product_flops": lambda tokens, inputs, outputs, cores, matrices: (tokens**2 * inputs, inputs * outputs)},
     ],
     ids=lambda formulas: next(iter(formulas)),
 )

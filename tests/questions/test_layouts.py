@@ -10,6 +10,7 @@ from clusterbook.questions import layouts, step
 STATED = ("tensor", "context", "pipeline", "expert", "interleave", "microbatch", "batch", "recompute", "sharding")
 
 
+@pytest.mark.slow
 def test_the_search_finds_what_asking_for_every_layout_finds():
     shape = {"name": "llama3-8b", "layers": 4, "heads": 2, "kv_heads": 2}
     s = load("nemo-h100", {"model": shape, "job.gpus": 4, "job.batch": 2, "hardware.memory": "16 GB"})

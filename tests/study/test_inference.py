@@ -103,6 +103,14 @@ def test_kept_samples_are_reused_until_a_range_or_a_bound_changes(tmp_path):
     assert not infer(PRIOR, "interruptions.job_mtbi=1.5..2.1 h", samples=64, reuse=path).reused
 
 
+def test_a_replaced_formula_is_followed_and_never_meets_kept_samples(tmp_path):
+    observed, path = "interruptions.job_mtbi=1.5..2 h", tmp_path / "kept.yaml"
+    halved = PRIOR.with_formulas({"job_mtbi": lambda mtbi, gpus: mtbi / gpus / 2})
+    infer(PRIOR, observed, samples=64).keep(path.with_suffix(".nc"))
+    assert not infer(halved, observed, samples=64, reuse=path).reused
+    assert infer(halved, "interruptions.job_mtbi=..1 h", samples=256).share == pytest.approx(0.5, abs=0.01)
+
+
 def test_a_bound_and_a_value_of_one_quantity_are_left_out_together():
     both = ["interruptions.job_mtbi=..2 h", "interruptions.job_mtbi=1.5..2 h"]
     assert list(infer(PRIOR, both, samples=256).left_out().chance) == pytest.approx([0.5, 0.25], abs=0.01)

@@ -23,7 +23,7 @@ def samples_of(s, count):
         ("h100-cluster", {}),
         ("gb300-cluster", {"model.name": "deepseek-v3"}),
         pytest.param("prometheus", {}, marks=SLOW),
-        pytest.param("prometheus-million", {}, marks=SLOW),
+        pytest.param("h100-cluster", {"job.gpus": 200_000}, marks=SLOW),
     ],
 )
 def test_percentiles_are_within_two_per_cent_of_the_exact_ones(name, values):

@@ -26,6 +26,7 @@ TIME_MODELS = (
     *("training.layout", "training.kernels", "training.traffic", "training.pipeline", "training.step"),
     *("training.cluster", "fabric.collectives"),
 )
+AS_IN_THE_STEP = {"product_flops", "straggler_share"}  # the floors assume nothing of these, and call them as it does
 
 
 def cost(problem: Problem, layout: Layout, step: Seconds) -> Number:
@@ -35,8 +36,8 @@ def cost(problem: Problem, layout: Layout, step: Seconds) -> Number:
 
 
 def are_ours(models: Sequence[str]) -> bool:
-    """Whether no formula of these modules is replaced in the answer under way."""
-    return not any(FORMULAS[name].__module__.endswith(tuple(models)) for name in replaced())
+    """Whether the answer under way has replaced nothing in these modules that a floor rests on."""
+    return not any(FORMULAS[name].__module__.endswith(tuple(models)) for name in set(replaced()) - AS_IN_THE_STEP)
 
 
 def least_cost(problem: Problem, layout: Layout, least: Seconds) -> Number:
@@ -58,6 +59,8 @@ def layer_and_head(problem: Problem, layout: Layout) -> tuple[Seconds, Seconds]:
 
 def perfectly_shared(problem: Problem, rounds: Number, layer: Seconds, head: Seconds) -> Seconds:
     """So many microbatches for each stage, with no bubble, but no less than one takes to pass through all layers."""
+    if "straggler_share" in replaced():  # it may not grow with the GPUs
+        return 0 * rounds
     layers = problem.job.model.layers * layer
     lagging = 1 + straggler_share(fewest_gpus(problem), problem.cluster.jitter)
     return UNDER * np.maximum(rounds * ((layers + head) * lagging), layers)

@@ -61,7 +61,7 @@ def searched(problems: Problem) -> np.ndarray:
 @remembered(1024)
 def _search(key: Problem, count: int) -> np.ndarray:
     """Most problems have a layout that fits and meets every wish. The others are searched again for less."""
-    problems = map_leaves(lambda leaf: np.frombuffer(leaf) if isinstance(leaf, bytes) else leaf, key)
+    problems = unpacked(key)
     layouts = Search(problems, count).best()
     if len(left := np.flatnonzero(np.isnan(layouts[0]))):
         rest = pick(problems, left)
@@ -86,6 +86,10 @@ def as_bytes(problems: Problem) -> np.ndarray:
 def packed(problems: Problem) -> Problem:
     """With bytes for arrays, so that the problems can be a key."""
     return map_leaves(lambda leaf: leaf.tobytes() if is_array(leaf) else leaf, problems)
+
+
+def unpacked(key: Problem) -> Problem:
+    return map_leaves(lambda leaf: np.frombuffer(leaf) if isinstance(leaf, bytes) else leaf, key)
 
 
 def _distinct(problems: Problem) -> tuple[np.ndarray, np.ndarray]:

@@ -12,7 +12,7 @@ from contextvars import ContextVar
 import numpy as np
 
 from clusterbook.layouts.floors import MEMORY_MODELS, TIME_MODELS, are_ours
-from clusterbook.layouts.many import as_bytes, best_layouts, flattened, is_stated, packed, searched, shaped
+from clusterbook.layouts.many import as_bytes, best_layouts, flattened, is_stated, packed, searched, shaped, unpacked
 from clusterbook.layouts.options import Problem
 from clusterbook.layouts.search import Search
 from clusterbook.layouts.trees import is_array, leaves, pick
@@ -66,7 +66,7 @@ def _has_fixed_shape(problems: Problem) -> bool:
 
 def _from_pilots(problems: Problem, positions: np.ndarray) -> np.ndarray:
     pilots, samples = pick(problems, slice(PILOTS)), pick(problems, positions)
-    like, known = Layout(*searched(pilots)), _known(packed(pilots))
+    like, known = _piloted(packed(pilots))
     if len(known) > MOST_KNOWN:
         known.clear()
     rows = np.broadcast_to(as_bytes(samples), len(positions)).tolist()
@@ -80,9 +80,9 @@ def _from_pilots(problems: Problem, positions: np.ndarray) -> np.ndarray:
 
 
 @remembered(8)
-def _known(pilots: Problem) -> dict[bytes, np.ndarray]:
-    """The layouts of the latest samples with these pilots, since several questions are often asked of the same."""
-    return {}
+def _piloted(pilots: Problem) -> tuple[Layout, dict[bytes, np.ndarray]]:
+    """The pilots' layouts, and a place for those of their latest samples, of which several questions may be asked."""
+    return Layout(*searched(unpacked(pilots))), {}
 
 
 def _short_search(problems: Problem, count: int, like: Layout) -> np.ndarray:
