@@ -105,10 +105,10 @@ def test_kept_samples_are_reused_until_a_range_or_a_bound_changes(tmp_path):
 
 def test_a_replaced_formula_is_followed_and_never_meets_kept_samples(tmp_path):
     observed, path = "interruptions.job_mtbi=1.5..2 h", tmp_path / "kept.yaml"
-    halved = PRIOR.with_formulas({"job_mtbi": lambda mtbi, gpus: mtbi / gpus / 2})
+    theirs = PRIOR.with_formulas({"per_8k_gpu_day": lambda mtbi: 4 * HOUR * 1000 / mtbi})
     infer(PRIOR, observed, samples=64).keep(path.with_suffix(".nc"))
-    assert not infer(halved, observed, samples=64, reuse=path).reused
-    assert infer(halved, "interruptions.job_mtbi=..1 h", samples=256).share == pytest.approx(0.5, abs=0.01)
+    assert not infer(theirs, observed, samples=64, reuse=path).reused
+    assert infer(theirs, "interruptions.per_8k_gpu_day=2..", samples=256).share == pytest.approx(0.5, abs=0.01)
 
 
 def test_a_bound_and_a_value_of_one_quantity_are_left_out_together():
