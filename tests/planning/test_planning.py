@@ -160,3 +160,11 @@ def test_a_plans_cost_is_the_servers_and_spares_of_the_cost_model(values):
     owned = ask("ownership", s.with_values(found.values))
     assert found.options["price_of_gpus"][0] == pytest.approx((owned.capex_servers + owned.capex_spares).item())
     assert found.options["capex"][0] == pytest.approx(owned.capex.item())
+
+
+@pytest.mark.parametrize("values", [{}, {"site.gpus": 1024}])
+def test_replicas_that_train_apart_each_get_their_spares(values):
+    s = load(["gb300-cluster", "diloco"], values).quietly()
+    found = plan(s)
+    assert ask("pool", s.with_values(found.values)).domains == found.options["domains"][0]
+    assert found.options["domains"][0] % 2 == 0

@@ -78,7 +78,10 @@ def test_at_a_confidence_the_search_finds_what_trying_the_sizes_below_finds():
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("values", "binds", "key"),
-    [({"power.ceiling": "200 kW"}, "power ceiling", "power.ceiling"), ({"job.batch": 8, "job.context": 1}, "batch", "job.batch")],
+    [
+        ({"power.ceiling": "200 kW"}, "power ceiling", "power.ceiling"),
+        ({"job.batch": 8, "job.context": 1}, "batch", "job.batch"),
+    ],
 )
 def test_out_of_reach_names_what_binds_the_earliest_date_and_changes_that_work(values, binds, key):
     s = load("h100-cluster", SMALL | values)
@@ -211,4 +214,14 @@ def test_a_logged_speed_carries_over_to_another_platform_as_a_ratio(cli, tmp_pat
     assert logged["h100"].gpus > 2.5 * logged["gb300"].gpus
     assert logged["h100"].gpus / logged["gb300"].gpus == pytest.approx(
         predicted["h100"].gpus / predicted["gb300"].gpus, rel=0.15
+    )
+
+
+def test_replicas_that_train_apart_make_up_for_what_their_tokens_do_not_teach():
+    s = load(["h100-cluster", "diloco"], SMALL).quietly()
+    (design,) = size(s, "2 d", "h100")
+    run = ask("cluster", s.with_values(design.values))
+    assert design.tokens > s["job.tokens"]
+    assert (design.time_to_train, design.token_worth) == pytest.approx(
+        (run.time_to_train.item(), run.token_worth.item())
     )

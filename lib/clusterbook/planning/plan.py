@@ -12,7 +12,7 @@ import pandas as pd
 
 from clusterbook.cluster.cost import capital
 from clusterbook.cluster.goodput import site_goodput
-from clusterbook.cluster.jobs import active_gpus, as_one_job, domains_in_use, largest_job
+from clusterbook.cluster.jobs import active_gpus, domains_in_use, largest_job
 from clusterbook.cluster.recovery import checkpoint_size, job
 from clusterbook.cluster.sizing import slice_gpus
 from clusterbook.cluster.slices import rack_speed, suits_job
@@ -78,6 +78,8 @@ def _plan(s: Scenario, given: Targets, fixed_slice: int | None) -> Plan:
     s = s.with_values({"checkpoint.interval": "auto"}, "plan")
     if fixed_slice is not None:
         s = s.with_values({"spares.slice": fixed_slice}, "plan")
+    if s["job.sync_steps"] > 1 and not s["job.mix"]:  # each replica has spares of its own, so their number is held
+        s = s.with_values({"job.sync_replicas": pool_count(s) // s["site.jobs"]}, "plan")
     searched = s.quietly()
     slices, unsuited = ([fixed_slice], False) if fixed_slice else _slices(searched)
     table = _search(searched.with_si(_designs(searched, slices)), targets)
@@ -156,7 +158,7 @@ def _jobs_that_fill(largest: Scenario) -> np.ndarray:
     wanted = np.clip(in_whole_groups(room * SMALLER_JOBS, group), np.minimum(group, room), room)
     sizes = allowed[np.maximum(np.searchsorted(allowed, wanted, side="right") - 1, 0)]
     for _ in range(2):  # an automatic batch follows the size, and may then leave GPUs idle again
-        sizes = training_step(as_one_job(largest, sizes))["gpus_used"]
+        sizes = training_step(largest_job(_with_job(largest, sizes)))["gpus_used"]
     return sizes
 
 
@@ -245,6 +247,8 @@ def _as_values(s: Scenario, best: pd.Series) -> dict[str, Any]:
     }
     if s["recovery.paft"]:
         values["recovery.replica_gpus"] = int(best["replica_gpus"])
+    if s["job.sync_steps"] > 1 and not s["job.mix"]:
+        values["job.sync_replicas"] = int(s["job.sync_replicas"])
     if is_owned(s) and not s["job.mix"]:
         values["job.gpus"] = int(best["active_gpus"])
     return values

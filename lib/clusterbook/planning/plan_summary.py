@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from clusterbook.cluster.jobs import active_gpus, job_count, largest_job
@@ -35,7 +36,7 @@ def is_owned(s: Scenario) -> bool:
 
 def pool_count(s: Scenario) -> int:
     """Pools of spares: one for a mix, and otherwise one for each job."""
-    return 1 if s["job.mix"] else int(job_count(s))
+    return 1 if s["job.mix"] else int(np.max(job_count(s)))
 
 
 def out_of_reach(best: pd.Series, targets: Targets, losses: dict[str, Any]) -> tuple[str, str]:

@@ -36,7 +36,7 @@ class Purchase:
     offers: pd.DataFrame  # a row for each route and platform, with the `cost` of a run and the `cash` to commit
     designs: Sizing  # of every platform, by the route of `first`
     use_after: float
-    by_use: pd.DataFrame  # cost of a run for `first`, and for each offer of the other route, by the use after it
+    by_use: pd.DataFrame  # cautious cost of a run for `first` and the other route's offers, by the use after it
     choices: pd.DataFrame  # such as the precision, if they move the cash
     by_size: pd.DataFrame  # time and cost of smaller and larger jobs, on every platform
     materials: pd.DataFrame
@@ -94,8 +94,12 @@ def _purchase(s: Scenario) -> Purchase:
     for sentence in remarks(s, [first]):
         s.doubt(True, _in_words(sentence))
 
-    rivals = offers[offers["reachable"] & (offers["route"] != route) & (offers["doubts"] <= offer["doubts"])]
-    compared = [(route, platform), *zip(rivals["route"], rivals["platform"], strict=True)]
+    rivals = offers[offers["reachable"] & (offers["route"] != route) & (offers["doubts"] <= max(offer["doubts"], 1))]
+    by_use = {}
+    for each in [offer, *(row for _, row in rivals.iterrows())]:
+        key = each["route"], each["platform"]
+        caution = each["cautious"] / each["cost"] if 0 < each["cost"] < np.inf else 1
+        by_use[key] = caution * leeway.by_use(designs[key], jobs[key], busier[key])
     by_size = {each.platform: leeway.by_size(sizers[each.platform], each.gpus) for each in same_route if each.gpus}
     order = choice.followed_by(job, first.time_to_train or np.inf, use * busier[route, platform])
     ranges = leeway.uncertain(order, list(sizer.odds(offer["gpus"]).inputs))
@@ -107,7 +111,7 @@ def _purchase(s: Scenario) -> Purchase:
         offers=offers,
         designs=Sizing(schedule(s, route).deadline, sizer.confidence, same_route),
         use_after=use,
-        by_use=pd.DataFrame({key: leeway.by_use(designs[key], jobs[key], busier[key]) for key in compared}),
+        by_use=pd.DataFrame(by_use),
         choices=leeway.by_choice(on[platform], schedule(s, route), offer["cash"], use * busier[route, platform]),
         by_size=pd.concat(by_size, names=["platform"]),
         materials=bill_of_materials(job),

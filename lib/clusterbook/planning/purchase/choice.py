@@ -88,7 +88,7 @@ def ranked(offers: list[dict[str, Any]]) -> pd.DataFrame:
     """The offers that are in time, the cheapest first, and then the rest.
 
     One `could_win` if it beats the cheapest with every guess and unchecked speed in its favour, and any one listed
-    price. `wins_below` is NaN if no price wins, or there is no rival.
+    price. Its `cautious` cost has its own guess and speed against it. `wins_below` is NaN if no price wins.
     """
     table = pd.DataFrame(offers).sort_values(["reachable", "cost"], ascending=[False, True], ignore_index=True)
     leader, is_guess = table.iloc[0], table["basis"] == GUESSED
@@ -97,6 +97,8 @@ def ranked(offers: list[dict[str, Any]]) -> pd.DataFrame:
     listing = np.maximum(table["price_may_save"] * ~is_guess, leader["price_may_add"] * ~is_guess[0])
     table["could_win"] = table["reachable"] & (table["cost"] - leader["cost"] <= guesses + listing)
 
+    table["cautious"] = table["cost"] + table["speed_may_add"] + table["price_may_add"] * is_guess
+
     costs = table["cost"].where(table["reachable"])
     to_beat = pd.Series([costs.drop(row).min() for row in table.index])
     wins_below = table["price"] + (to_beat - costs) / table["slope"]
@@ -104,9 +106,8 @@ def ranked(offers: list[dict[str, Any]]) -> pd.DataFrame:
 
 
 def best_supported(offers: pd.DataFrame) -> pd.Series:
-    """The cheapest in time once every guess and unchecked speed goes against it. One that has both comes last."""
-    cautious = offers["cost"] + offers["speed_may_add"] + offers["price_may_add"] * (offers["basis"] == GUESSED)
-    order = offers.assign(unsupported=offers["doubts"] == 2, cautious=cautious)[offers["reachable"]]
+    """The one in time with the least `cautious` cost. One with a guessed price and an unchecked speed comes last."""
+    order = offers.assign(unsupported=offers["doubts"] == 2)[offers["reachable"]]
     return offers.loc[order.sort_values(["unsupported", "cautious"]).index[0]]
 
 

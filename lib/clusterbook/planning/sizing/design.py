@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 
 from clusterbook.cluster.job import PEAKS
-from clusterbook.cluster.step import training_step
 from clusterbook.models.quantities import Seconds
 from clusterbook.planning.sizing.candidates import Candidate
 from clusterbook.planning.sizing.remedies import WHY, Change, changes, what_binds, written
 from clusterbook.planning.sizing.schedule import Route, Schedule
 from clusterbook.planning.sizing.sizer import Sized, Sizer
-from clusterbook.planning.sizing.trials import MOST_GPUS, batch_binds
+from clusterbook.planning.sizing.trials import MOST_GPUS, batch_binds, batch_of
 from clusterbook.questions import cluster, ownership, pool
 from clusterbook.scenario import Scenario, fmt
 from clusterbook.scenario.recording import recorded
@@ -75,8 +74,8 @@ def _sized(candidate: Candidate, sizer: Sizer, schedule: Schedule) -> Design:
     if figures["tokens"] > sizer.scenario["job.tokens"]:
         values["job.tokens"] = written("job.tokens", figures["tokens"])
         doubts.append(
-            f"So many GPUs need a larger batch than is usual, in which a token teaches less. To learn as much as from "
-            f"{sizer.scenario.text('job.tokens')} tokens, this design trains on {values['job.tokens']}."
+            "A token teaches less in a larger batch than is usual, or in replicas that train apart. To learn as much "
+            f"as from {sizer.scenario.text('job.tokens')} tokens, this design trains on {values['job.tokens']}."
         )
     figures |= {"values": values, "warnings": candidate.notes + doubts}
     held = " The batch binds, so more GPUs would add little speed." if largest_loss == "batch" else ""
@@ -107,7 +106,7 @@ def _figures(sizer: Sizer, gpus: int, schedule: Schedule) -> tuple[dict[str, Any
         "rent_cost": float(rented["rent_cost"]),
         "rent_term": float(rented["rent_term"]),
         "tokens": float(s["job.tokens"]),
-        "batch": int(training_step(s)["batch"]),
+        "batch": int(batch_of(s)),
         "chance": schedule.chance(odds),
         "time_low": _finite(odds.time(0.05)),
         "time_high": _finite(odds.time(0.95)),

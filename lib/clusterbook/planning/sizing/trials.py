@@ -4,13 +4,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clusterbook.cluster.batch import batch_results, token_worth, usual_batch
+from clusterbook.cluster.batch import batch_results, critical_batch, token_worth, usual_batch
 from clusterbook.cluster.job import peak_flops, transformer
+from clusterbook.cluster.jobs import job_count, largest_job
 from clusterbook.cluster.layout import layout_problem
+from clusterbook.cluster.replicas import sync_worth
 from clusterbook.cluster.run import training_run
 from clusterbook.cluster.step import training_step
 from clusterbook.errors import InputError
 from clusterbook.models.quantities import Count, Fraction, Number, Seconds
+from clusterbook.models.training.batch import worth_at_batch
 from clusterbook.models.training.waterfall import time_to_train
 from clusterbook.scenario import Scenario
 
@@ -52,26 +55,28 @@ def job_sizes(s: Scenario, most: int = MOST_GPUS) -> np.ndarray:
 def job_of(s: Scenario, gpus: Count, changes: dict[str, Any] | None = None) -> Scenario:
     """The scenario with a job of this size and these SI values, and with the tokens that it takes to learn as much.
 
-    `job.tokens` is taken to be at the stated batch, or else the usual one. A job with a larger batch needs more.
+    `job.tokens` is taken to be at the stated batch, or else the usual one, and synchronised at every step.
     """
     job = s.with_si({"job.gpus": gpus} | (changes or {}))
-    planned = np.fmax(s["job.batch"], usual_batch(job))
-    batch = layout_problem(job).given.batch
-    is_inflated = batch > ROUNDING * planned
-    if not np.any(is_inflated):
+    tokens, planned = job["job.tokens"], np.fmax(s["job.batch"], usual_batch(job))
+    learns_less = (batch_of(job) > ROUNDING * planned) | (sync_worth(job) < 1)
+    if not np.any(learns_less):
         return job
-    tokens = job["job.tokens"]
-    learning = tokens * token_worth(job, planned)
+    learning = tokens * worth_at_batch(planned, critical_batch(job))
     for _ in range(3):  # more tokens allow a larger batch again
-        enough = rounded(learning / token_worth(job, batch), way=1)
-        job = job.with_si({"job.tokens": np.where(is_inflated, enough, tokens)[()]})
-        batch = layout_problem(job).given.batch
+        enough = rounded(learning / token_worth(job, batch_of(job)), way=1)
+        job = job.with_si({"job.tokens": np.where(learns_less, np.maximum(enough, tokens), tokens)[()]})
     return job
+
+
+def batch_of(job: Scenario) -> Count:
+    """It takes no search for a layout. Replicas that seldom synchronise each have a batch of this size."""
+    return layout_problem(largest_job(job)).given.batch
 
 
 def batch_binds(job: Scenario) -> Number:
     """Whether the job's GPUs would take a larger batch than `auto` allows."""
-    return batch_results(job, layout_problem(job).given.batch)["batch_binds"]
+    return batch_results(largest_job(job), batch_of(job))["batch_binds"]
 
 
 def rounded(value: Number, way: int) -> Number:
@@ -86,8 +91,8 @@ def gpus_at_peak(s: Scenario, deadline: Seconds) -> float:
 
 
 def batches(s: Scenario, gpus: np.ndarray) -> np.ndarray:
-    """The batch of a job of each size, which takes no search for a layout."""
-    return np.broadcast_to(layout_problem(job_of(s, gpus)).given.batch, gpus.shape)
+    """The batch of a job of each size."""
+    return np.broadcast_to(batch_of(job_of(s, gpus)), gpus.shape)
 
 
 def central_trials(s: Scenario, gpus: np.ndarray) -> list[Trial]:
@@ -100,5 +105,6 @@ def central_trials(s: Scenario, gpus: np.ndarray) -> list[Trial]:
         return [trial for size in gpus for trial in central_trials(s, np.array([size]))]
     time = time_to_train(run.scenario["job.tokens"], run.rate)
     kept = run.kept["downtime"] * run.kept["data"] * run.kept["power"]
-    columns = np.broadcast_arrays(time, run.fits, kept, training_step(run.scenario)["gpus_used"])
+    used = job_count(run.scenario) * training_step(largest_job(run.scenario))["gpus_used"]
+    columns = np.broadcast_arrays(time, run.fits, kept, used)
     return [Trial(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
