@@ -1,5 +1,5 @@
 # DeepSeek-V3's pre-training on 2,048 H800 GPUs, with its published layout. It took 2,664 K GPU-hours.
-# Nothing here is fitted to that figure: the speed of the kernels, the faults and the stops are those of any cluster.
+# Nothing here is fitted to that figure: the software, the faults and the stops are those of any team.
 extends: h100-cluster
 values:
   hardware.platform: {value: h800, origin: published, source: DS}
@@ -21,6 +21,5 @@ values:
   job.recompute: {value: none, origin: published, source: DS, why: only cheap kernels are redone}
   job.activation_share: {value: 40%, range: [35%, 50%], origin: assumed, source: DS, why: "what is left when norms, latent projections and SwiGLU are redone, and the experts' inputs are kept in 8 bits"}
   job.dispatch_efficiency: {value: 133%, origin: published, source: DS, why: tokens go out in 8 bits and come back in 16}
-  job.software_loss: {value: 0%, origin: assumed, source: DS, why: "its software was written for this model and machine, and our default is fitted to runs that include this one"}
   job.dispatch_merging: {value: 100%, origin: published, source: DS, why: a token crosses the network once for each node}
   recovery.divergence_interval: {value: never, origin: published, source: DS, why: it reports no rollbacks}

@@ -15,6 +15,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(sh|python|yaml|csv)\b *(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.stem)
 def test_examples_run_in_order_in_an_empty_folder(page, tmp_path):
     """A block that is followed by a file name is saved under it. Python blocks run together, after the rest."""
@@ -38,6 +39,14 @@ def test_links_lead_to_files_and_every_page_is_linked():
             assert (page.parent / target).exists(), f"{page.name}: {target}"
             linked.add((page.parent / target).resolve())
     assert set(PAGES[1:]) <= linked
+
+
+def test_links_lead_to_headings():
+    for page in PAGES:
+        for target, anchor in re.findall(r"\]\((?!https?:)([\w./-]*)#([^)]+)\)", page.read_text()):
+            headings = re.findall(r"^#+ (.*)", (page.parent / (target or page.name)).read_text(), re.MULTILINE)
+            anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+            assert anchor in anchors, f"{page.name}: {target}#{anchor}"
 
 
 def test_the_reference_is_current():

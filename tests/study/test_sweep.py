@@ -5,7 +5,7 @@ import xarray as xr
 from clusterbook import InputError, ask, load, sweep
 from clusterbook.questions import NAMES, find_question
 from clusterbook.study.batch import Pool
-from clusterbook.study.sampling import draw, evaluate, ranges_of, unit_cube
+from clusterbook.study.sampling import draw, evaluate_exactly, ranges_of, unit_cube
 from clusterbook.study.sweep import sweep_each
 
 
@@ -31,19 +31,21 @@ def test_a_closed_form_is_called_once(monkeypatch):
     assert (len(calls), swept.job_mtbi[99, 1]) == (1, 1000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_a_question_that_broadcasts_gives_for_arrays_what_it_gives_for_each(name):
     question, s = find_question(name), load()
     if not question.broadcasts:
+        s = load("small-cluster", {"simulation.runs": 2, "power.duration": "5 min"})
         assert set(question.answer(s)) == set(question.results)
         return
     ranges = ranges_of(question, s)
     samples = draw(ranges, unit_cube(4, len(ranges)))
-    together = evaluate(question, s, samples)
-    alone = question.answer(s.with_si({key: values[-1].item() for key, values in samples.items()}))
+    together = evaluate_exactly(question, s, samples)
+    alone = question.answer(s.with_samples({key: values[-1].item() for key, values in samples.items()}))
     assert set(alone) == set(question.results)
     for result, value in alone.items():
-        expected = value if question.results[result].unit == "text" else pytest.approx(value, rel=1e-3, nan_ok=True)
+        expected = value if question.results[result].unit == "text" else pytest.approx(value, rel=1e-6, nan_ok=True)
         assert together[result][-1] == expected, result
 
 

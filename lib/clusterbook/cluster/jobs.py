@@ -18,6 +18,7 @@ import numpy as np
 from clusterbook.cluster.replicas import peers, replica_gpus, replicas_in
 from clusterbook.cluster.results import Answer
 from clusterbook.cluster.sizing import domains, needed_domains, on_platform, slice_gpus
+from clusterbook.models.failure.spares import domains_for_job
 from clusterbook.models.quantities import Count, Fraction, Number
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived, once
@@ -131,7 +132,7 @@ def spare_pools(s: Scenario) -> Group:
     """
     if not s["job.mix"]:
         return jobs(s)[0]
-    needed = sum(number * np.ceil(gpus / slice_gpus(s)) for number, gpus in job_sizes(s))
+    needed = sum(number * domains_for_job(gpus, slice_gpus(s)) for number, gpus in job_sizes(s))
     return Group(1, active_gpus(s), as_one_job(s, needed * slice_gpus(s)))
 
 
