@@ -272,9 +272,16 @@ def _first_break_even(claim: Claim, question: Question, run: Scenario, inputs: l
     """On the input that the row names, or else on one of those that matter most."""
     candidates = list(dict.fromkeys([claim.break_even, *inputs] if claim.break_even else inputs))
     for key in candidates[: 3 if question.broadcasts else 1]:
-        if found := break_even(claim.question, run, key, claim.result, claim.meets):
+        found = break_even(claim.question, run, key, claim.result, claim.meets)
+        if found and (key == claim.break_even or _overlaps(found, run.entry(key).range)):
             return found
     return None
+
+
+def _overlaps(found: BreakEven, span: tuple[float, float] | None) -> bool:
+    """A way to meet the claim that lies wholly outside the input's range is not one to offer."""
+    least, most = span or (-math.inf, math.inf)
+    return (found.low is None or found.low <= most) and (found.high is None or found.high >= least)
 
 
 def _where_it_lies(judgement: Judgement) -> str:
