@@ -61,7 +61,7 @@ def test_it_opens_with_what_differs_and_who_wins_by_how_much(tmp_path):
     assert opening.startswith("The 2 cases differ in checkpoint interval (12 h against 45 min). often is better.")
     assert f"{often:.3g}% for often, against {rare:.3g}% for rare, a gap of {often - rare:.3g} points" in opening
     rows = [words(row.td) for row in page.table.tbody("tr")]
-    assert rows == ["Time to train", "Cost", "Goodput, as you run it", "Goodput, as planned"]
+    assert rows == ["Time to train", "Cost of the run", "Goodput, as you run it", "Goodput, as planned"]
     assert "rare: A doubt about rare." in words(page.main)
     assert "checkpoint.interval" not in page.main.get_text()
     saved = pd.read_csv(io.BytesIO(b64decode(page.select_one("a[download$='.csv']")["href"].partition(",")[2])))
@@ -98,18 +98,18 @@ def test_the_cheaper_machine_does_not_win_without_the_time_and_cost_of_the_run(t
     cases = {name: {"hardware.platform": name, "spares.slice": "auto", "job.gpus": 4096} for name in ("h100", "b200")}
     opening = words(compare(tmp_path, "pool", cases).blockquote)
     runs = {name: ask("cluster", BASE.with_values(values).quietly()) for name, values in cases.items()}
-    assert "It is a trade-off: b200 wins on time to train and cost, and h100 on" in opening
+    assert "It is a trade-off: b200 wins on time to train and cost of the run, and h100 on" in opening
     assert f"Time to train: {fmt(runs['b200'].time_to_train.item(), 's')} for b200" in opening
     assert f"against {fmt(runs['h100'].cost.item(), 'USD')} for h100" in opening
 
 
-def test_a_job_does_not_win_by_being_smaller_or_shorter(tmp_path_factory):
+def test_a_job_does_not_win_by_being_smaller_or_shorter(tmp_path):
     sizes = {"small": {"job.gpus": 1024}, "large": {"job.gpus": 2048}}
-    page = compare(tmp_path_factory.mktemp("size"), "interruptions", sizes)
+    page = compare(tmp_path, "interruptions", sizes)
     assert "It is a trade-off: large wins on time to train" in words(page.blockquote)
-    lengths = {"short": {"job.tokens": "10T"}, "long": {"job.tokens": "20T"}}
-    page = compare(tmp_path_factory.mktemp("length"), "spares", lengths)
-    assert "short wins on time to train and cost, and long on tokens trained on" in words(page.blockquote)
+    runs = [{"results": {"cost": n}, "units": {"cost": "USD"}, "inputs": {"job.tokens": n}} for n in (1e12, 2e12)]
+    outcome = decision(["short", "long"], deciding_measures(runs))[0].striptags()
+    assert outcome == "It is a trade-off: short wins on cost of the run, and long on tokens trained on."
 
 
 def test_a_stored_record_still_compares():
@@ -128,7 +128,9 @@ def test_results_with_no_better_direction_are_drawn_and_not_ranked(tmp_path):
 def test_ties_missing_figures_and_small_differences():
     units = {"cost": "USD"}
     assert said(units, a={"cost": 5.0}, b={"cost": 5.0}, c={"cost": 7.0})[0] == "a and b are best."
-    assert said(units, a={"cost": None}, b={"cost": 5.0})[1] == "Cost: 5 USD for b; no other case has a figure."
+    assert (
+        said(units, a={"cost": None}, b={"cost": 5.0})[1] == "Cost of the run: 5 USD for b; no other case has a figure."
+    )
     assert said(units, **{"<u>": {"cost": 1}, "b": {"cost": 2}})[0] == "<u> is better."
     assert said(units, a={"cost": 5.0}, b={"cost": 5.0 + 1e-12}) == []
     close = {name: {"goodput": share} for name, share in zip("abc", [0.91239, 0.91231, 0.5], strict=True)}

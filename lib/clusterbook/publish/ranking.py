@@ -19,7 +19,13 @@ MOST_MEASURES = 4
 MOST_NAMES = 3  # of cases that tie
 TIE = 1e-6  # values that are closer than this share of themselves, or of a whole, are equal
 OF_THE_RUN = ("time_to_train", "cost", "token_worth")  # these come first, whatever the report is about
-KNOWN_BY_NAME = ("time_to_train", "cost", "goodput", "availability")  # other results are called by their meaning
+SHORT_NAMES = {  # other results are called by their meaning
+    "time_to_train": "time to train",
+    "cost": "cost of the run",
+    "price_of_gpus": "price of the GPUs",
+    "goodput": "goodput",
+    "availability": "availability",
+}
 SIZES = {"job.tokens": "tokens trained on", "job.gpus": "job size"}
 SHOW_SIZE = {"time_to_train", "tokens_per_second"}  # the measures that already credit a larger job
 
@@ -89,11 +95,11 @@ def other_measures(records: Sequence[Record]) -> list[Measure]:
 
 
 def _labels(records: Sequence[Record]) -> dict[str, str]:
-    """What to call each result in a sentence, in the report's order: its name, or its meaning's first clause."""
+    """What to call each result in a sentence, in the report's order: a short name, or its meaning's first clause."""
     labels = {}
     for record in records:
         for name in record["results"]:
-            meaning = name if name in KNOWN_BY_NAME else record.get("labels", {}).get(name, name)
+            meaning = SHORT_NAMES.get(name) or record.get("labels", {}).get(name, name)
             labels[name] = re.split(r"[;,:] ", meaning)[0].replace("_", " ")
     return labels
 
