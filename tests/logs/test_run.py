@@ -123,6 +123,12 @@ def test_a_long_log_is_thinned_without_changing_the_findings(findings_of, monkey
         assert thinned[name] == pytest.approx(whole[name], rel=0.005), name
 
 
+def test_the_leaps_of_a_thinned_log_are_no_second_writer(findings_of, monkeypatch):
+    monkeypatch.setattr(text, "MOST_ROWS", 1000)
+    made = make_run(steps=3000, crashes=[405, 1005, 1805, 2605])
+    assert findings_of("run", "".join(map(torchtitan, made.attempts)))["restarts"] == 4
+
+
 @pytest.mark.parametrize("every", [1, 10])
 def test_logs_from_the_simulator(findings_of, every):
     values = {

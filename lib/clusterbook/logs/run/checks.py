@@ -55,7 +55,7 @@ def _refuse_two_counters(log: Log) -> None:
     backs = np.flatnonzero(rise <= 0)
     if len(backs) < 3:
         return
-    leaps_back_up = (rise[backs] < 0) & (np.maximum.reduceat(rise, backs) > -rise[backs])
+    leaps_back_up = (rise[backs] < 0) & (np.maximum.reduceat(rise, backs) > -rise[backs]) & (not log.thinned)
     if leaps_back_up.sum() >= max(3, len(backs) / 2) or len(backs) > max(10, len(step) / 4):
         shown = ", ".join(f"{each:.0f}" for each in step[max(backs[1] - 2, 0) :][:6])
         raise InputError(

@@ -32,6 +32,7 @@ class Log:
     clock: str  # "wall"; "running", which cannot see downtime; or "", and then times only give the order
     stride: int  # steps from one logged step to the next
     guessed: tuple[str, ...] = ()  # the columns of bare numbers that are taken for seconds
+    thinned: bool = False  # whether ordinary rows were joined, to save memory
 
     @property
     def wall(self) -> bool:

@@ -70,7 +70,7 @@ def read_text_log(path: Path, reading: Reading, notes: Notes) -> Log | None:
     steps = once_each(pd.concat(pieces))
     clock = "launch" if reading.pattern and clock and starts_again(steps) else clock
     log = as_log(path.name, steps, pd.DataFrame(marks, columns=MARK_COLUMNS), clock, notes)
-    return replace(log, stride=stride or log.stride, guessed=guessed)
+    return replace(log, stride=stride or log.stride, guessed=guessed, thinned=stride > 0)
 
 
 def _recognise(path: Path, reading: Reading) -> tuple[Trainer | None, Stamp | None]:
