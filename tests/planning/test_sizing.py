@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
-from clusterbook import InputError, ask, load, size, sweep
+from clusterbook import InputError, ask, load, purchase, size, sweep
 from clusterbook.planning.sizing.candidates import candidates
 from clusterbook.planning.sizing.schedule import Schedule
 from clusterbook.planning.sizing.search import Search
@@ -215,6 +215,9 @@ def test_a_logged_speed_carries_over_to_another_platform_as_a_ratio(cli, tmp_pat
     assert logged["h100"].gpus / logged["gb300"].gpus == pytest.approx(
         predicted["h100"].gpus / predicted["gb300"].gpus, rel=0.15
     )
+    order = purchase(real.with_values({"job.deadline": "90 d", "hardware.candidates": ["gb300"]}))
+    assert order.first.gpus == logged["gb300"].gpus
+    assert order.cash_interval[0] < order.offer.cash < order.cash_interval[1]
 
 
 def test_replicas_that_train_apart_make_up_for_what_their_tokens_do_not_teach():

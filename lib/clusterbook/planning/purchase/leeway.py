@@ -68,7 +68,7 @@ def by_assumption(order: Scenario, route: Route, ranges: Ranges) -> pd.DataFrame
     inputs = {key: np.full((len(ranges), 2), order[key], float) for key in ranges}
     for row, (key, span) in enumerate(ranges.items()):
         inputs[key][row] = values_at(ENDS, span, whole=schema()[key].unit == "count")
-    moved = order.with_si(inputs)
+    moved = order.with_samples(inputs)
     times, costs = (
         np.sort(np.broadcast_to(values, (len(ranges), 2)))
         for values in (cluster.answer(moved)["time_to_train"], cost_of_a_run(moved, route))
@@ -84,6 +84,6 @@ def cash_interval(order: Scenario, chosen: pd.Series, ranges: Ranges) -> tuple[f
     """The 90% interval of the cash. A contract for this run alone is as long as the run turns out to need."""
     if chosen["term"] > ownership.answer(order)["rent_term"]:
         order = order.with_si({"cost.rent_term": chosen["term"]})
-    drawn = ownership.answer(order.with_si(draw(ranges, unit_cube(DRAWS, len(ranges)))))
+    drawn = ownership.answer(order.with_samples(draw(ranges, unit_cube(DRAWS, len(ranges)))))
     low, high = np.quantile(drawn["capex" if chosen["route"] == "buy" else "rent_cost"], ENDS, method="inverted_cdf")
     return low, high

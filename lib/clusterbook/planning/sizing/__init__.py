@@ -34,7 +34,6 @@ ROWS = {  # of Sizing.table, with their labels and units
     "gpus": ("GPUs in the job", "count"),
     "gpus_provisioned": ("GPUs installed", "count"),
     "racks": ("racks", "count"),
-    "tokens": ("tokens, for equal learning", "number"),
     "time_to_train": ("time to train", "s"),
     "chance": ("chance of being on time", "fraction"),
     "site_power": ("site power", "W"),

@@ -9,6 +9,8 @@ from clusterbook.scenario import Scenario
 
 WIDELY_SOLD = ("h100", "h200", "b200", "gb200", "gb300")
 MOST_CANDIDATES = 20
+# These say how far a logged run has come, or, like its speed, have a doubt of their own.
+OF_THE_LOG = ("job.elapsed", "job.stopped_so_far", "job.tokens_done", "job.logs", "job.logged_on", "job.logged_speed")
 ONE_NEW_JOB = {"job.mix": [], "site.jobs": 1, "site.other_platforms": [], "site.gpus": "auto"}
 
 
@@ -84,6 +86,7 @@ def _carried(s: Scenario, moved: Scenario) -> list[str]:
     """Name the user's fitted values that are only assumptions on this platform."""
     fitted = [key for key in s.stated if s.entry(key).origin == "fitted"]
     carried = [key for key in fitted if moved.entry(key).origin != "fitted" and not moved.entry(key).chosen_by]
+    carried = [key for key in carried if key not in OF_THE_LOG]
     if not carried:
         return []
     return [f"Fitted for {s['hardware.platform']}, and carried over as an assumption: {', '.join(carried)}."]
