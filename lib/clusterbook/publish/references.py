@@ -102,7 +102,7 @@ def _link_matches(
 ) -> None:
     """Wrap each match in the prose in a link, if `attributes` gives it any."""
     for text in page.find_all(string=pattern):
-        if text.find_parent(NOT_PROSE) or text.find_parent(class_="cb-sources"):
+        if text.find_parent(NOT_PROSE) or text.find_parent(class_=["cb-sources", "code"]):
             continue
         pieces: list[Tag | NavigableString] = []
         done = 0
