@@ -1,5 +1,7 @@
 """`calc`: numbers without a notebook."""
 
+import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -36,6 +38,7 @@ from clusterbook.workbook import DEFAULT
 
 MOST_ROWS = 200
 MOST_SIDE_BY_SIDE = 6
+QUIET = 2  # seconds between lines of progress, where each answer is quick
 
 
 def calc(
@@ -72,7 +75,7 @@ def calc(
         with printed_warnings():
             table = read_cases(cases, scenario, changes(set_), with_=with_) if cases else []
         scenarios = [case.scenario for case in table] or [base]
-        pool = Pool(workers, scheduler, lambda done, total: warn(f"{done} of {total} done"))
+        pool = Pool(workers, scheduler, _progress(QUIET if asked.broadcasts and not scheduler else 0))
         dataset, errors = sweep_each(asked, scenarios, axes, pool, "--over")
         dataset = _with_columns(dataset, table) if table else dataset.isel(case=0)
         if table and not table[0].columns.keys() & {"scenario", *schema()}:
@@ -96,6 +99,19 @@ def calc(
     else:
         _print_results(asked, dataset)
     raise typer.Exit(exit_code(errors))
+
+
+def _progress(quiet: float) -> Callable[[int, int], None]:
+    """Says how far a sweep has come, whenever nothing has been said for so many seconds."""
+    said_at = time.monotonic()
+
+    def show(done: int, total: int) -> None:
+        nonlocal said_at
+        if time.monotonic() - said_at >= quiet:
+            warn(f"{done} of {total} done")
+            said_at = time.monotonic()
+
+    return show
 
 
 def _axis(key: str, values: str) -> list[str]:
