@@ -131,7 +131,14 @@ def _answer_and_note_all(
     asked = question if question.is_own else question.name
     tasks = [Task(_answer, each.with_si(piece, place), (asked,)) for each in valid.values() for piece in pieces]
     is_quick = len(pieces) == 1 and (question.broadcasts or (question.is_own and not pool.workers))
-    done = dict(one_by_one(tasks, pool) if is_quick and not pool.scheduler else run_batch(tasks, pool))
+    if is_quick and not pool.scheduler:
+        done = {}
+        for position, outcome in one_by_one(tasks, pool):
+            done[position] = outcome
+            if len(tasks) > 1:
+                pool.on_progress(len(done), len(tasks))
+    else:
+        done = dict(run_batch(tasks, pool))
 
     outcomes: list[Any] = list(scenarios)
     notes: dict[int, Record] = {}
