@@ -148,7 +148,7 @@ def _changes(wanted: Layout, layout: Layout) -> list[str]:
 
 def _what_it_is(trainer: Trainer, run: Run) -> Iterator[str]:
     layout = run.layout
-    yield f"Checked against the source of {trainer.version}. Add your rendezvous, {trainer.yours}."
+    yield f"Checked against the source of {trainer.version}. {trainer.yours}"
     yield (
         f"{layout.gpus:,} GPUs = tensor {layout.tensor} x context {layout.context} x pipeline {layout.pipeline} x data "
         f"{layout.data:,}, for a model of {run.job.model.layers:.0f} layers."

@@ -90,7 +90,10 @@ def pipeline_layout(layers: int, layout: Layout) -> str:
 MEGATRON = Trainer(
     version="Megatron-LM d98e8a64 (Megatron-Core 0.20)",
     program="pretrain_gpt.py",
-    yours="the model's shape, the data, the optimiser and --save",
+    yours=(
+        "Add your rendezvous, the model's shape, the data, the optimiser and --save. Before Blackwell, tensor or "
+        "context parallelism needs CUDA_DEVICE_MAX_CONNECTIONS=1, unless sharding is full."
+    ),
     stand_ins={"job.schedule": {"dualpipe": "overlapped"}},
     sharding=AUTO,
     launches=launches,

@@ -74,7 +74,7 @@ def _pipeline(job: Workload, layout: Layout) -> Arguments:
 TORCHTITAN = Trainer(
     version="torchtitan 0.2.2",
     program="-m torchtitan.train",
-    yours="--job.config_file, with the model, the data and the optimiser",
+    yours="Add your rendezvous, and --job.config_file with the model, the data and the optimiser.",
     stand_ins={
         "job.schedule": {"dualpipe": "overlapped"},
         "job.precision": {"fp16": "bf16", "fp4": "mxfp8"},
