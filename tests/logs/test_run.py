@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -61,7 +60,7 @@ def test_every_rank_may_print_and_a_file_may_come_twice(findings_of):
 def test_a_coloured_log_reads_the_same_in_many_blocks(findings_of, monkeypatch):
     log = "".join(torchtitan(each, every=10, ranks=2) for each in RUN.attempts)
     whole = findings_of("run", log)
-    monkeypatch.setattr(text, "text_blocks", partial(text.text_blocks, size=20_000))
+    monkeypatch.setattr(text, "BLOCK", 20_000)
     assert findings_of("run", log) == whole
 
 

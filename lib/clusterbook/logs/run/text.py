@@ -20,6 +20,7 @@ from clusterbook.logs.run.table import Steps, steps_of
 from clusterbook.logs.run.trainers import COLOUR, Trainer, holds, meaning, numbers, read_fields, trainers
 from clusterbook.tables import Notes, Reading, Table
 
+BLOCK = 10_000_000  # characters
 MOST_ROWS = 200_000
 LONGEST_LINE = 2_000  # characters of a mark, or of a line for --pattern, that are looked at
 GROUPS = ("step", "time", "took", "batch", "samples", "tokens", "total")
@@ -40,7 +41,7 @@ def read_text_log(path: Path, reading: Reading, notes: Notes) -> Log | None:
     def once_each(rows: pd.DataFrame) -> pd.DataFrame:
         return without_echoes(rows, clock == "wall" and "time" not in guessed)
 
-    for block in text_blocks(path):
+    for block in text_blocks(path, size=BLOCK):
         lines = _lines(block, trainer.coloured)
         is_step = _step_lines(lines, trainer, reading)
         others = np.flatnonzero(~is_step | trainer.benchmark)
@@ -102,9 +103,11 @@ def _step_lines(lines: pa.Array, trainer: Trainer, reading: Reading) -> np.ndarr
     if reading.pattern:
         search = own_pattern(reading.pattern).search
         return np.array([search(line, 0, LONGEST_LINE) is not None for line in lines.to_pylist()], bool)
-    is_step = holds(lines, trainer.line)
-    if trainer.unless:
-        is_step[is_step] = ~holds(lines.filter(is_step), trainer.unless)
+    if not trainer.unless:
+        return holds(lines, trainer.line)
+    is_step = holds(lines, rf"(?:^|[-:\]]|\dm) *(?:{trainer.line})")  # with no word before it, as is usual
+    rest = lines.filter(~is_step)
+    is_step[~is_step] = holds(rest, trainer.line) & ~holds(rest, trainer.unless)
     return is_step
 
 
