@@ -23,6 +23,7 @@ def samples_of(s, count):
         ("h100-cluster", {}),
         ("gb300-cluster", {"model.name": "deepseek-v3"}),
         pytest.param("prometheus", {}, marks=SLOW),
+        pytest.param("h100-cluster", {"job.gpus": 50_000}, marks=SLOW),
         pytest.param("h100-cluster", {"job.gpus": 200_000}, marks=SLOW),
     ],
 )

@@ -82,7 +82,10 @@ def _from_pilots(problems: Problem, positions: np.ndarray) -> np.ndarray:
 @remembered(8)
 def _piloted(pilots: Problem) -> tuple[Layout, dict[bytes, np.ndarray]]:
     """The pilots' layouts, and a place for those of their latest samples, of which several questions may be asked."""
-    return Layout(*searched(unpacked(pilots))), {}
+    found = Layout(*searched(unpacked(pilots)))
+    # The samples with the smallest batches split a layer further than any pilot does.
+    tensor, context = (np.append(degrees, 2 * degrees.max()) for degrees in (found.tensor, found.context))
+    return found._replace(tensor=tensor, context=context), {}
 
 
 def _short_search(problems: Problem, count: int, like: Layout) -> np.ndarray:

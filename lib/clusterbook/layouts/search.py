@@ -22,7 +22,6 @@ from clusterbook.models.training.step import whole_step
 
 SLACKS = (0.02, 0.02, 0.02, 0.0)  # over the lowest floor, of the rows that enter each stage in the first round
 BLOCK = 2**16  # layouts that a stage tries together, so that its arrays stay in the processor's cache
-WORTH_A_LOOK = 1.02  # a search among layouts like some others passes over what could gain less than this
 
 
 class Rows(NamedTuple):
@@ -43,7 +42,6 @@ class Search:
     def __init__(self, problems: Problem, count: int, like: Layout | None = None) -> None:
         self.problems, self.count = problems, count
         self.choices = options(problems, count, like)
-        self.margin = 1 if like is None else WORTH_A_LOOK
         self.most_chunks = self.choices["interleave"].values[-1]
         self.costs = np.full(count, np.inf)  # to beat
 
@@ -178,7 +176,7 @@ class Search:
 
     def _lowest(self, rows: Rows, slack: float) -> tuple[Rows, Rows]:
         """Of the rows that can still win: those whose floor is near the lowest of their problem, and the others."""
-        can_win = rows.floor * self.margin < self.costs[rows.owner]
+        can_win = rows.floor < self.costs[rows.owner]
         is_near = rows.floor <= _least_of_each(rows.floor, rows.owner, self.count)[rows.owner] * (1 + slack)
         return pick(rows, np.flatnonzero(can_win & is_near)), pick(rows, np.flatnonzero(can_win & ~is_near))
 
