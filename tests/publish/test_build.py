@@ -8,13 +8,16 @@ import nbformat
 import pytest
 import xarray as xr
 
-from clusterbook.publish.notebooks import report_notebooks
+from clusterbook.publish.notebooks import find_notebook, report_notebooks
 from clusterbook.study.judgement import VERDICTS
-from clusterbook.study.ledger import ledger
+from clusterbook.study.ledger import GENERAL_PAGE, ledger
 from workbooks import ROOT
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("build")]
 REPORTS = list(report_notebooks())
+before_publishing = pytest.mark.skipif(
+    not os.environ.get("CLUSTERBOOK_CHECK_PUBLISHED"), reason="CLUSTERBOOK_CHECK_PUBLISHED is unset"
+)
 
 
 def leaves(item, path=""):
@@ -45,7 +48,13 @@ def test_a_report_stores_its_results_and_warns_of_nothing(built, name):
     assert [output.text for cell in cells for output in cell.get("outputs", []) if output.get("name") == "stderr"] == []
 
 
-@pytest.mark.skipif(not os.environ.get("CLUSTERBOOK_CHECK_PUBLISHED"), reason="CLUSTERBOOK_CHECK_PUBLISHED is unset")
+@before_publishing
+def test_the_shipped_notebooks_are_listed_as_such():
+    """If this fails, run `make shipped` and commit. Until then `build --changed` rebuilds these every time."""
+    assert [name for name in [*REPORTS, GENERAL_PAGE] if not find_notebook(name).is_as_shipped] == []
+
+
+@before_publishing
 @pytest.mark.parametrize("name", ["claims", *REPORTS])
 def test_the_committed_results_match_the_code(built, name):
     """If this fails, run `make reports` and commit. Processors differ in the last digits, hence the tolerance."""

@@ -1,13 +1,16 @@
 """`build --changed`: a workbook's reports are stamped as built, and each test edits it and asks which are stale."""
 
+import hashlib
 import shutil
 
 import pytest
 
-from clusterbook import workbook
+from clusterbook import RunError, workbook
+from clusterbook.publish import notebooks, reports
 from clusterbook.publish.freshness import ENDINGS, Stamps
 from clusterbook.publish.notebooks import report_notebooks
 from clusterbook.publish.orders import Order, new_case
+from clusterbook.study.batch import Pool
 from workbooks import write_notebook
 
 BOTH = {"spares", "power"}
@@ -31,12 +34,15 @@ def stale(folder):
 
 
 @pytest.fixture
-def built(empty_folder):
+def built(empty_folder, monkeypatch):
     """Two shipped notebooks, on a scenario file that names a trace."""
     workbook.copy_to(empty_folder)
     for path in (empty_folder / "notebooks").iterdir():
         if path.stem not in BOTH:
             path.unlink()
+    digests = [hashlib.sha256(path.read_bytes()).hexdigest() for path in (empty_folder / "notebooks").iterdir()]
+    (empty_folder / "shipped").write_text("\n".join(digests))
+    monkeypatch.setattr(notebooks, "SHIPPED_DIGESTS", empty_folder / "shipped")
     (empty_folder / "reads.csv").write_text("key\n1\n")
     (empty_folder / "mine.yaml").write_text("extends: textbook\nvalues: {job.gpus: 1000, storage.trace: reads.csv}")
     stamp(empty_folder)
@@ -61,10 +67,52 @@ def test_an_edit_makes_stale_every_report_that_could_depend_on_it(built, name, o
     assert stale(built) == expected
 
 
-def test_a_notebook_of_the_users_is_always_rebuilt_since_it_may_read_anything(built):
-    write_notebook(built / "notebooks/own.ipynb", "open('racks' + '.csv')")
+@pytest.mark.parametrize("in_a_checkout", [False, True])
+@pytest.mark.parametrize("name", ["own", "spares"])
+def test_a_new_or_edited_notebook_is_always_rebuilt_since_it_may_read_anything(built, monkeypatch, name, in_a_checkout):
+    if in_a_checkout:
+        monkeypatch.setattr(workbook, "SHIPPED", built)
+    write_notebook(built / f"notebooks/{name}.ipynb", "open('racks' + '.csv')")
     stamp(built)
-    assert stale(built) == {"own"}
+    assert stale(built) == {name}
+
+
+@pytest.mark.parametrize(("resume_edited", "again"), [(False, ["own", "power"]), (True, ["power"])])
+def test_after_a_failed_build_it_runs_again_too(built, monkeypatch, resume_edited, again):
+    ran = []
+
+    def render(scenario, notebook, *_):
+        ran.append(notebook.name)
+        return RunError("failed") if notebook.name == "power" else {"json": "{}"}
+
+    monkeypatch.setattr(reports, "_render", render)
+    write_notebook(built / "notebooks/own.ipynb")
+    for expected in (["own", "power", "spares"], again):
+        ran.clear()
+        list(reports.publish(orders(built), Pool(1), 60, resume_edited))
+        assert sorted(ran) == expected
+
+
+@pytest.mark.parametrize("logs", ["logs", "logs/*.out", "l*"])
+@pytest.mark.parametrize("file", ["first.out", "second.out"])
+def test_a_log_counts_that_is_named_by_its_folder_or_by_a_pattern(built, logs, file):
+    (built / "logs").mkdir()
+    (built / "logs/first.out").write_text("step 1")
+    (built / "mine.yaml").write_text(f"extends: textbook\nvalues: {{job.logs: ['{logs}']}}")
+    stamp(built)
+    assert stale(built) == set()
+    (built / "logs" / file).write_text("step 2")
+    assert stale(built) == BOTH
+
+
+def test_the_inputs_under_which_a_wait_was_observed_count(built):
+    """The link on top is the same both times, but the dataset is worked back from the one beneath it."""
+    base = "extends: textbook\nvalues: {storage.ingest_before: 10 h, storage.dataset: auto, storage.bandwidth: %s}"
+    (built / "base.yaml").write_text(base % "1 GB/s")
+    (built / "mine.yaml").write_text("extends: base.yaml\nvalues: {storage.bandwidth: 5 GB/s}")
+    stamp(built)
+    (built / "base.yaml").write_text(base % "2 GB/s")
+    assert stale(built) == BOTH
 
 
 def test_library_code_counts(built, monkeypatch):

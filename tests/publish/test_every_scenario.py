@@ -26,4 +26,6 @@ CASES = [
 def test_a_notebook_runs_and_speaks_of_its_scenario(name, scenario):
     shown = run_notebook(NOTEBOOKS[name].text, scenario)
     assert not re.findall(r".{0,60}(?:\bnan\b|\binf\b|<xarray|\bNone\b(?! of)).{0,20}", words(shown))
+    figures = [output for output in shown if 'class="cb-figure"' in output.get("text/html", "")]
+    assert [words([figure]) for figure in figures if "data:text/csv" not in figure["text/html"]] == []
     assert json.loads(shown[-1][REPORT_TYPE]["json"])["scenario"] == scenario

@@ -12,7 +12,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from clusterbook.publish.notebooks import report_notebooks
-from clusterbook.publish.ranking import MEASURES
+from clusterbook.questions import NAMES, find_question
 from clusterbook.study.ledger import ledger, sources
 from pages import DESKTOP, PAPER, PHONE, cut_off, dead_links, smallest_text
 
@@ -71,11 +71,22 @@ def test_a_headline_opens_its_report_alone_and_answers_in_three_parts(built, cla
         assert parts == ["Reproduced:", "Without fitting:", "What would settle it:"]
 
 
-@each_report
-def test_every_formula_leads_to_its_code(built, name):
-    for formula in parsed(built, name).select(".cb-models code"):
-        path, anchor = formula.parent["href"].split(".html#")
-        assert f"def {formula.string}(" in parsed(built, path).find(id=anchor).string
+def test_every_formula_leads_to_its_code(built, browser):
+    """In each report a reader clicks the last name. Then every address that any report has is opened once."""
+    page, addresses = browser.new_page(offline=True), {}
+    for name in REPORTS:
+        page.goto((built / f"{name}.html").as_uri())
+        page.get_by_text("The formulas that this page used").click()
+        names = page.locator(".cb-models a[href] > code")
+        links = dict(names.evaluate_all("all => all.map(name => [name.parentNode.href, name.textContent])"))
+        assert sorted(links.values()) == json.loads((built / f"{name}.json").read_text())["formulas"], name
+        addresses |= links
+        names.last.click()
+        assert f"def {links[page.url]}(" in page.inner_text(":target")
+    for address, formula in addresses.items():
+        page.goto(address)
+        assert f"def {formula}(" in page.inner_text(":target")
+    page.close()
 
 
 @each_page
@@ -119,7 +130,19 @@ def test_the_index_leads_to_the_reports_and_groups_the_claims_by_evidence(built)
 
 @pytest.mark.parametrize("name", [name for name in REPORTS if name not in NOT_ABOUT_A_CLUSTER])
 def test_a_comparison_of_any_report_has_a_measure_to_decide_by(built, name):
-    assert MEASURES.keys() & json.loads((built / f"{name}.json").read_text())["results"].keys()
+    measures = {key for each in NAMES for key, result in find_question(each).results.items() if result.better}
+    assert measures & json.loads((built / f"{name}.json").read_text())["results"].keys()
+
+
+@each_report
+def test_every_figure_offers_its_numbers_as_a_csv(built, name):
+    page = parsed(built, name)
+    assert page.select("img[alt=Figure]") == [], "drawn without figure()"
+    figures = {each.figcaption.string: each.select_one("a[download$='.csv']") for each in page.select(".cb-figure")}
+    assert figures
+    assert [title for title, link in figures.items() if link is None] == []
+    for title, link in figures.items():
+        assert pd.read_csv(io.StringIO(saved(link))).select_dtypes("number").count().sum() > 0, title
 
 
 @each_report
@@ -133,13 +156,11 @@ def test_a_saved_figure_has_its_title_and_every_series_of_its_legend(built, name
         drawn = "".join("".join(text.itertext()) for text in picture.iter(f"{SVG}text"))
         assert letters(figure.figcaption.string) in letters(drawn)
         table = pd.read_csv(io.StringIO(data))
-        assert len(table) > 0
-        held = letters(
-            " ".join([*table.columns, *map(str, set(table.select_dtypes(exclude="number").to_numpy().flat))])
-        )
-        legends = [group for group in picture.iter(f"{SVG}g") if group.get("id", "").startswith("legend")]
-        for label in (text.text for legend in legends for text in legend.iter(f"{SVG}text")):
-            assert letters(label) in held, figure.figcaption.string
+        if table.columns[0] == "series":  # any other is the notebook's own table, under its own names
+            held = letters(" ".join(map(str, set(table["series"]))))
+            legends = [group for group in picture.iter(f"{SVG}g") if group.get("id", "").startswith("legend")]
+            for label in (text.text for legend in legends for text in legend.iter(f"{SVG}text")):
+                assert letters(label) in held, figure.figcaption.string
 
 
 @each_page

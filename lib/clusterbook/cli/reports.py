@@ -64,7 +64,8 @@ def build(
 
     from clusterbook.publish.index import write_index
 
-    built = _publish([order for order in orders if order not in kept], Pool(workers, scheduler), timeout)
+    stale = [order for order in orders if order not in kept]
+    built = _publish(stale, Pool(workers, scheduler), timeout, resume_edited=False)
     outcomes = {order: (kept | built)[order] for order in orders}
     write_index(folder, given.name if given else load().name, _with_each_claim_once(outcomes))
     made_here = kept if scheduler else outcomes  # what a worker on another machine read cannot be checked
@@ -123,7 +124,7 @@ def report(
     folders = [folder / each for each in _folder_names(table)] if several else [folder]
     orders = [Order(notebook, case, each) for case, each in zip(table, folders, strict=True)]
     _refuse_to_replace_notebooks(orders)
-    outcomes = _publish(orders, Pool(workers, scheduler), timeout)
+    outcomes = _publish(orders, Pool(workers, scheduler), timeout, resume_edited=True)
     if several:
         from clusterbook.publish.index import write_comparison
 
@@ -237,14 +238,14 @@ def _usable(folder: Path) -> Path:
     return folder
 
 
-def _publish(orders: Sequence[Order], pool: Pool, timeout: int) -> Outcomes:
+def _publish(orders: Sequence[Order], pool: Pool, timeout: int, resume_edited: bool) -> Outcomes:
     if not orders:
         return {}
     from clusterbook.publish.reports import publish
 
     outcomes, start = {}, time.monotonic()
     warn(f"Building {_reports_count(len(orders))}")
-    with closing(publish(orders, pool, timeout)) as finished:
+    with closing(publish(orders, pool, timeout, resume_edited)) as finished:
         for index, outcome in finished:
             order = orders[index]
             outcomes[order] = outcome

@@ -1,5 +1,6 @@
 """Whether a built report is still what its notebook would give: the digest of all that could have gone into it."""
 
+import glob
 import hashlib
 import json
 import os
@@ -14,7 +15,7 @@ from urllib.parse import unquote
 from clusterbook import workbook
 from clusterbook.errors import InputError
 from clusterbook.files import write_whole
-from clusterbook.publish.notebooks import Notebook, is_as_shipped
+from clusterbook.publish.notebooks import Notebook
 from clusterbook.publish.orders import Order
 from clusterbook.scenario import Scenario, schema
 from clusterbook.study.batch.store import cache_folder
@@ -41,7 +42,7 @@ class Stamps:
 
     def fresh(self, order: Order) -> bool:
         """Whether the order's files and inputs are as they were. A notebook of the user's may read anything at all."""
-        return is_as_shipped(order.notebook) and self._stamps.get(order.notebook.name) == self._stamp(order)
+        return order.notebook.is_as_shipped and self._stamps.get(order.notebook.name) == self._stamp(order)
 
     def site_is_fresh(self) -> bool:
         """Whether every report is fresh, and the index, the manual and the links are up to date too."""
@@ -71,23 +72,30 @@ def _shared_inputs() -> str:
 
 def _own_inputs(order: Order) -> Any:
     """The notebook and its scenario, with the files that either names."""
-    scenario, files = order.case.scenario, []
+    scenario = order.case.scenario
     if not isinstance(scenario, Scenario):
         return str(scenario)
+    case = order.parameters, scenario.name, scenario.stated, scenario.entries, scenario.observed
+    return order.notebook, case, named_files_digest(order.notebook, scenario)
+
+
+def named_files_digest(notebook: Notebook, scenario: Scenario) -> str:
+    """The digest of the files that a notebook's text or its scenario names, and of any modules beside the notebook."""
+    source = "\n".join(cell["source"] for cell in notebook.cells)
+    names = {unquote(name.strip()) for pattern in FILE_NAMES for name in re.findall(pattern, source)}
+    files = [notebook.folder / name for name in sorted(names) if not name.endswith(".ipynb")]
+    files += sorted(notebook.folder.glob("*.py"))
     for key, entry in scenario.entries.items():
         if schema()[key].unit == "path" and entry.value:
             for name in entry.value if schema()[key].many else [entry.value]:
-                files += [Path(name), *_files_in(Path(name))]
-    case = order.parameters, scenario.name, scenario.stated, scenario.entries
-    return order.notebook, nearby_files_digest(order.notebook), case, _contents(files)
+                files += _files_matching(name)
+    return _digest(_contents(files))
 
 
-def nearby_files_digest(notebook: Notebook) -> str:
-    """The digest of the files that a notebook's text names, such as its images, and of any modules beside it."""
-    source = "\n".join(cell["source"] for cell in notebook.cells)
-    names = {unquote(name.strip()) for pattern in FILE_NAMES for name in re.findall(pattern, source)}
-    named = [notebook.folder / name for name in sorted(names) if not name.endswith(".ipynb")]
-    return _digest(_contents([*named, *sorted(notebook.folder.glob("*.py"))]))
+def _files_matching(name: str) -> list[Path]:
+    """A scenario may name a file, a folder of them, or either by a pattern."""
+    matches = {name, *glob.glob(name, recursive=True, include_hidden=True)}  # noqa: PTH207 (the pattern is absolute)
+    return [file for path in map(Path, sorted(matches)) for file in [path, *_files_in(path)]]
 
 
 def _files_in(folder: Path) -> list[Path]:

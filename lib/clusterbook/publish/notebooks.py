@@ -1,5 +1,6 @@
 """Finds the report notebooks of the workbook, or one elsewhere by its path."""
 
+import hashlib
 import json
 import os
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from clusterbook import workbook
 from clusterbook.errors import InputError, suggest
 from clusterbook.files import read_text
 from clusterbook.study.ledger import GENERAL_PAGE, ledger, shipped_ledger
+
+SHIPPED_DIGESTS = workbook.PACKAGE / "pages/shipped.sha256"  # of the notebooks that we ship, as sha256sum writes them
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,15 @@ class Notebook:
         """The first heading."""
         prose = "\n".join(cell["source"] for cell in self.cells if cell["type"] == "markdown")
         return next((line[2:].strip() for line in prose.split("\n") if line.startswith("# ")), self.name)
+
+    @property
+    def takes_parameters(self) -> bool:
+        return any(map(is_parameters, self.cells))
+
+    @property
+    def is_as_shipped(self) -> bool:
+        """Its place cannot tell, since in a checkout the shipped notebooks are the ones that get edited."""
+        return hashlib.sha256(self.text.encode()).hexdigest() in read_text(SHIPPED_DIGESTS)
 
     def read(self) -> Any:
         """The notebook as nbformat's tree, to run."""
@@ -67,11 +79,6 @@ def known_reports() -> dict[str, Notebook]:
     own = report_notebooks()
     shipped = {name: _notebook(path) for name, path in _shipped_paths().items() if name not in (*own, GENERAL_PAGE)}
     return own | {name: notebook for name, notebook in shipped.items() if "Report(" in notebook.text}
-
-
-def is_as_shipped(notebook: Notebook) -> bool:
-    path = _shipped_paths().get(notebook.name)
-    return path is not None and read_text(path) == notebook.text
 
 
 def _shipped_paths() -> dict[str, Path]:

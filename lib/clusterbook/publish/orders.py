@@ -27,7 +27,7 @@ class Order:
     @property
     def parameters(self) -> dict[str, Any]:
         """What papermill injects: nothing, if there is no cell for it to follow."""
-        if not any(map(is_parameters, self.notebook.cells)):
+        if not self.notebook.takes_parameters:
             return {}
         return {"extends": self.case.extends, "values": self.case.values}
 
@@ -36,7 +36,7 @@ class Order:
 
 
 def require_parameters_cell(notebook: Notebook) -> None:
-    if not any(map(is_parameters, notebook.cells)):
+    if not notebook.takes_parameters:
         raise InputError(
             f"{notebook.name}.ipynb has no cell tagged `parameters`, so it cannot take a scenario. In JupyterLab, "
             "select the cell that sets extends and values, open the Property Inspector, and add that tag."
@@ -51,7 +51,7 @@ def new_case(extends: str | list[str], values: dict[str, Any]) -> Case:
 
 def own_case(notebook: Notebook, changes: dict[str, Any], timeout: int, with_: Sequence[str] = ()) -> Case:
     """The scenario of the notebook's parameters cell, with the changes of --with and the values of --set on top."""
-    if not any(map(is_parameters, notebook.cells)):  # it loads its scenario itself, and is given none
+    if not notebook.takes_parameters:  # it loads its scenario itself, and is given none
         return replace(new_case(DEFAULT, {}), name=notebook.name)
     place, own = f"{notebook.name}.ipynb, parameters", _own_parameters(notebook, timeout)
     if own.keys() != {"extends", "values"} or not isinstance(own["extends"], str | list | tuple | None):
@@ -71,10 +71,10 @@ def own_case(notebook: Notebook, changes: dict[str, Any], timeout: int, with_: S
 
 def _own_parameters(notebook: Notebook, timeout: int) -> dict[str, Any]:
     """Plain values are read from the cell. Only a cell that calculates has to be run."""
-    cells = notebook.cells
+    source = "\n".join(cell["source"] for cell in notebook.cells if is_parameters(cell))
     found = {}
     try:
-        for line in ast.parse("\n".join(cell["source"] for cell in cells if is_parameters(cell))).body:
+        for line in ast.parse(source).body:
             match line:
                 case ast.Assign(targets=[ast.Name(id=name)], value=value):
                     found[name] = ast.literal_eval(value)

@@ -1,6 +1,7 @@
 """Builds reports side by side. A report's files are replaced only once its notebook has run to the end."""
 
 import json
+import uuid
 from base64 import b64decode
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed, wait
@@ -13,7 +14,7 @@ from clusterbook.errors import RunError
 from clusterbook.files import json_text, write_together
 from clusterbook.publish.execute import RUNNING, execute
 from clusterbook.publish.export import to_html
-from clusterbook.publish.freshness import nearby_files_digest
+from clusterbook.publish.freshness import named_files_digest
 from clusterbook.publish.notebooks import Notebook, params_files
 from clusterbook.publish.orders import Order
 from clusterbook.scenario import Scenario
@@ -21,16 +22,20 @@ from clusterbook.study.batch import Outcomes, Pool, Task, run_batch
 from clusterbook.study.records import REPORT_TYPE
 
 
-def publish(orders: Sequence[Order], pool: Pool, timeout: int) -> Outcomes:
-    """Each order's index with its JSON record or its error, as it is written."""
+def publish(orders: Sequence[Order], pool: Pool, timeout: int, resume_edited: bool) -> Outcomes:
+    """Each order's index with its JSON record or its error, as it is written.
+
+    A batch that failed is resumed. Without `resume_edited`, a notebook of the user's runs again even so.
+    """
     params, jobs = params_files(), {}
     for index, order in enumerate(orders):
-        if isinstance(order.case.scenario, Exception):
-            yield index, order.case.scenario
-        else:
-            settings = order.parameters, params, timeout
-            data = nearby_files_digest(order.notebook)  # so that a resumed batch does not keep a page of old data
-            jobs[index] = Task(_render, order.case.scenario, (order.notebook, settings, data))
+        notebook, scenario = order.notebook, order.case.scenario
+        if isinstance(scenario, Exception):
+            yield index, scenario
+            continue
+        may_resume = resume_edited or notebook.is_as_shipped
+        version = named_files_digest(notebook, scenario) if may_resume else uuid.uuid4().hex
+        jobs[index] = Task(_render, scenario, (notebook, order.parameters, params, timeout, version))
     with closing(run_batch(list(jobs.values()), pool, _in_threads)) as outcomes:
         for position, outcome in outcomes:
             index = list(jobs)[position]
@@ -41,8 +46,11 @@ def publish(orders: Sequence[Order], pool: Pool, timeout: int) -> Outcomes:
                 yield index, json.loads(outcome["json"])
 
 
-def _render(scenario: Scenario, notebook: Notebook, settings: Any, data: str) -> dict[str, str | bytes]:
-    executed = execute(notebook, scenario, *settings)
+def _render(
+    scenario: Scenario, notebook: Notebook, parameters: dict[str, Any], params: dict[str, bytes], timeout: int, _: str
+) -> dict[str, str | bytes]:
+    """A report's files, by their endings. The last argument only tells the job from one that was kept earlier."""
+    executed = execute(notebook, scenario, parameters, params, timeout)
     outputs = [output.get("data", {}) for cell in executed.cells for output in cell.get("outputs", [])]
     carried = next((data.pop(REPORT_TYPE) for data in outputs if REPORT_TYPE in data), None)
     if carried is None:
