@@ -6,8 +6,9 @@ from pytest import approx
 from clusterbook import ask, load, workbook
 from clusterbook.cluster.job import cluster, training_job
 from clusterbook.cluster.layout import chosen_layout, layout_problem
+from clusterbook.layouts.floors import least_filling
 from clusterbook.models.training.cluster import spans
-from clusterbook.models.training.pipeline import filling_time, least_filling
+from clusterbook.models.training.pipeline import filling_time
 from clusterbook.models.training.step import whole_step
 from clusterbook.models.training.traffic import expert_traffic
 from clusterbook.study.cases import read_cases

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from clusterbook import InputError, ask, load, run_status, size, timeline
-from clusterbook.models.failure.forecast import swing_after_watching
+from clusterbook.models.failure.luck import swing_after_watching
 from made_runs import SEQUENCE, from_timeline, megatron
 
 DAY = 86_400

@@ -10,7 +10,7 @@ from clusterbook import workbook
 from clusterbook.logs.fault_fit import DAY, fit_faults
 from clusterbook.logs.fault_statistics import merge_overlaps
 from clusterbook.logs.faults import read_faults
-from clusterbook.models.failure.fault_log import Outages, down_series, down_shares
+from clusterbook.models.failure.fault_log import Outages, down_shares
 from clusterbook.tables import Reading
 
 NODES, GPUS_PER_NODE = 400, 8
@@ -38,8 +38,8 @@ def evidence(traces):
             "values": {key: rounded([e.value, *(e.interval or [e.value] * 2)]) for key, e in fit.values.items()},
             "down_shares": rounded(down_shares(outages, begin, end)),
         }
-    times, down = down_series(outages, log.begin, log.end)
-    at_noon = down[np.searchsorted(times, np.arange(log.begin + DAY / 2, log.end, DAY)) - 1]
+    noons = np.arange(log.begin + DAY / 2, log.end, DAY)
+    at_noon = np.sort(outages.start).searchsorted(noons) - np.sort(outages.end).searchsorted(noons)
     without_ends = fit_faults(faults.assign(end=np.nan), NODES, GPUS_PER_NODE, log.begin, log.end)
     return {
         "source": "STEPFUN",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clusterbook.cluster.jobs import largest_job, mean_over_jobs, platforms
+from clusterbook.cluster.jobs import largest_job, mean_over_jobs, means_over_platforms
 from clusterbook.cluster.logged import metered_draw
 from clusterbook.cluster.sizing import slice_gpus
 from clusterbook.cluster.step import training_step
@@ -20,8 +20,7 @@ STORES = ("capacitor", "rack_battery", "site_battery")  # from the GPU outwards
 @derived
 def mean_gpu(s: Scenario) -> Draw:
     """The levels of the site's mean GPU. On mixed platforms, a limit takes the same share from each one's draw."""
-    each = [_unlimited(platform) for platform in platforms(s)]
-    high, low, idle, host = (sum(watts) / len(each) for watts in zip(*each, strict=True))
+    high, low, idle, host = means_over_platforms(s, _unlimited)
     s.require(s["power.limit"] > idle, "power.limit", "is no more than a GPU draws when idle. Raise it.")
     return levels(high, low, idle, host, np.minimum(s["power.limit"], _rack_limit(s, idle)), s["power.floor"])
 

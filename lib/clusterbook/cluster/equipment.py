@@ -3,7 +3,7 @@
 import numpy as np
 
 from clusterbook.cluster.disks import stored
-from clusterbook.cluster.jobs import platforms, site_gpus
+from clusterbook.cluster.jobs import means_over_platforms, site_gpus
 from clusterbook.cluster.links import port_speed, radix, uplink_per_gpu
 from clusterbook.cluster.sizing import buildings
 from clusterbook.models.fabric import plant
@@ -33,11 +33,12 @@ def hub_buildings(s: Scenario) -> Count:
 def network(s: Scenario) -> plant.Plant:
     """The network of the site. With several platforms, each figure is the mean of theirs."""
     gpus, halls, per_building = site_gpus(s), site_buildings(s), building_gpus(s)
-    each = []
-    for platform in platforms(s):
+
+    def on(platform: Scenario) -> plant.Plant:
         uplink = per_building * uplink_per_gpu(platform, per_building)
-        each.append(plant.plant(_design(platform), gpus, halls, per_building, uplink))
-    return plant.Plant(*(sum(figures) / len(each) for figures in zip(*each, strict=True)))
+        return plant.plant(_design(platform), gpus, halls, per_building, uplink)
+
+    return plant.Plant(*means_over_platforms(s, on))
 
 
 @derived

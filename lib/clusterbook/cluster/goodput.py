@@ -11,6 +11,7 @@ from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
 SHARES = ["goodput", *(f"lost_{name}" for name in LOSSES)]  # of wall time, which sum to one
+AFTER_A_FAULT = ("lost_redone", "lost_detection", "lost_restart", "lost_load", "lost_stall", "lost_degraded")
 SHARED = {  # the results that the closed form and the simulator both give
     "goodput": Result(
         "fraction",

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
-from clusterbook.cluster.luck import AFTER_A_FAULT
+from clusterbook.cluster.goodput import AFTER_A_FAULT
 from clusterbook.cluster.results import Answer
 from clusterbook.models.quantities import Fraction, Number
 from clusterbook.models.training.waterfall import joint_error, team_shortfall, time_moved

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from clusterbook.cluster.fabric import fabric
-from clusterbook.cluster.links import site_link
+from clusterbook.cluster.links import fabric, site_link
 from clusterbook.cluster.replicas import at_one_site
 from clusterbook.cluster.sizing import building_domains, slice_gpus
 from clusterbook.models.quantities import Bytes, FlopsPerSecond

@@ -20,6 +20,7 @@ from clusterbook.cluster.results import Answer
 from clusterbook.cluster.sizing import domains, needed_domains, on_platform, slice_gpus
 from clusterbook.models.failure.spares import domains_for_job
 from clusterbook.models.quantities import Count, Fraction, Number
+from clusterbook.models.training.waterfall import weighted_mean
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived, once
 
@@ -114,14 +115,14 @@ def total_over_jobs(s: Scenario, of_job: Callable[[Scenario], Number]) -> Number
 @derived
 def mean_over_jobs(s: Scenario, of_job: Callable[[Scenario], Number]) -> Number:
     """The mean of a quantity over the jobs, weighted by their GPUs."""
-    return sum(share * of_job(group.scenario) for share, group in zip(gpu_shares(s), jobs(s), strict=True))
+    return weighted_mean([of_job(group.scenario) for group in jobs(s)], gpu_shares(s))
 
 
 @derived
 def means_by_gpus(s: Scenario, answers: list[Answer], names: Iterable[str]) -> Answer:
     """The same for each of these names, from an answer for each group of `jobs(s)`."""
-    weighted = list(zip(gpu_shares(s), answers, strict=True))
-    return {name: sum(share * answer[name] for share, answer in weighted) for name in names}
+    shares = gpu_shares(s)
+    return {name: weighted_mean([answer[name] for answer in answers], shares) for name in names}
 
 
 @derived
@@ -199,3 +200,10 @@ def mean_over_platforms(s: Scenario, of_platform: Callable[[Scenario], Number]) 
     """The mean of a quantity that goes with each GPU or domain, such as its power, its racks or its price."""
     each = platforms(s)
     return sum(map(of_platform, each)) / len(each)
+
+
+@derived
+def means_over_platforms(s: Scenario, of_platform: Callable[[Scenario], Iterable[Number]]) -> list[Number]:
+    """The same for each of several quantities that are worked out together."""
+    each = platforms(s)
+    return [sum(values) / len(each) for values in zip(*map(of_platform, each), strict=True)]

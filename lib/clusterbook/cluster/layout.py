@@ -9,7 +9,8 @@ from clusterbook.layouts.options import AUTO, FREE, Problem, grid_is_stated, lea
 from clusterbook.layouts.rules import can_interleave, divides_evenly, launches, refusals
 from clusterbook.layouts.samples import layouts_for
 from clusterbook.models.quantities import Count
-from clusterbook.models.training.layout import CROSSING, RECOMPUTE, SHARDING, Layout, Workload, state_memory
+from clusterbook.models.training.layout import CROSSING, RECOMPUTE, SHARDING, Layout, Workload
+from clusterbook.models.training.memory import state_memory
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 from clusterbook.scenario.units import fmt
@@ -32,7 +33,7 @@ def layout_problem(s: Scenario) -> Problem:
 def free_problem(s: Scenario) -> Problem:
     """The same with every choice on auto, apart from the batch and a stated sharding."""
     job = training_job(s)
-    given = FREE._replace(batch=job_batch(s, FREE), sharding=_position(s["job.sharding"], SHARDING))
+    given = FREE._replace(batch=job_batch(s, FREE), sharding=_position(s, "job.sharding", SHARDING))
     return Problem(job, given, cluster(s), s["job.gpus"], memory_limit(s))
 
 
@@ -61,8 +62,8 @@ def launch_results(s: Scenario, job: Workload, layout: Layout) -> Answer:
     return {"launches": launches(job, layout), "written_layout": uneven} | batch_results(s, layout.batch)
 
 
-def _position(word: str, words: tuple[str, ...]) -> float:
-    return AUTO if word == "auto" else words.index(word)
+def _position(s: Scenario, key: str, words: tuple[str, ...]) -> float:
+    return AUTO if s.is_auto(key) else words.index(s[key])
 
 
 def _stated(s: Scenario) -> Layout:
@@ -75,9 +76,9 @@ def _stated(s: Scenario) -> Layout:
         interleave=s.unless_auto("job.interleave", AUTO),
         microbatch=s.unless_auto("job.microbatch", AUTO),
         batch=s.unless_auto("job.batch", AUTO),
-        recompute=_position(s["job.recompute"], RECOMPUTE),
-        sharding=_position(s["job.sharding"], SHARDING),
-        crossing=_position(s["job.crossing"], CROSSING),
+        recompute=_position(s, "job.recompute", RECOMPUTE),
+        sharding=_position(s, "job.sharding", SHARDING),
+        crossing=_position(s, "job.crossing", CROSSING),
     )
 
 

@@ -1,8 +1,9 @@
-"""Ports and links, as a scenario describes them."""
+"""Ports and links as a scenario describes them, and the three tiers that collectives find."""
 
 import numpy as np
 
 from clusterbook.models.fabric import clos, links
+from clusterbook.models.fabric.collectives import Fabric
 from clusterbook.models.quantities import BytesPerSecond, Count, Metres, Number, Seconds
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
@@ -80,4 +81,21 @@ def doubt_carrier(s: Scenario, crosses: Number) -> None:
         "Sites {distance} apart are taken to share a carrier's link of {link} Tb/s. Set fabric.site_link to yours.",
         distance=(sum(longest_spokes(s)), "m"),
         link=(8 * site_link(s) / 1e12, "number"),
+    )
+
+
+@derived
+def fabric(s: Scenario, gpus_in_building: Count) -> Fabric:
+    """The fabric when so many of a building's GPUs send at once."""
+    hop = s["collective.network_latency"]
+    return Fabric(
+        nvlink=s["hardware.nvlink_bandwidth"] * s["collective.nvlink_efficiency"],
+        network=s["hardware.network_bandwidth"] * s["collective.network_efficiency"],
+        uplink=uplink_per_gpu(s, gpus_in_building) * s["collective.backbone_efficiency"],
+        window=s["collective.window"],
+        latency=(s["collective.nvlink_latency"], hop, 2 * hop + building_delay(s)),  # through two buildings' fabrics
+        algorithm=s["collective.algorithm"],
+        in_switch=s["collective.in_switch"],
+        mesh_links=s["hardware.domain_gpus"] - 1 if s["hardware.mesh"] else 0,
+        channel=s["collective.channel_bandwidth"],
     )

@@ -6,15 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import brentq
 
+from clusterbook.cluster.goodput import AFTER_A_FAULT, site_goodput
 from clusterbook.cluster.interval import likely_values
-from clusterbook.cluster.luck import run_luck
+from clusterbook.cluster.jobs import largest_job
+from clusterbook.cluster.recovery import interruption_rates
 from clusterbook.cluster.results import Answer
 from clusterbook.layouts.samples import sampling
-from clusterbook.models.failure.luck import Luck, chance_within
-from clusterbook.models.quantities import Fraction, Seconds
+from clusterbook.models.failure.luck import Luck, Stops, chance_within, luck_of_run, swing_after_watching
+from clusterbook.models.failure.recovery import TRAY
+from clusterbook.models.quantities import TINY, Fraction, Seconds
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.ranges import Samples, ranges_among, unit_cube
-from clusterbook.scenario.recording import recorded
+from clusterbook.scenario.recording import derived, recorded
 
 DRAWS = 256
 DECIDED = ("job.tokens", "job.gpus", "spares.slice", "spares.reserve")  # the task and the order, whatever their ranges
@@ -42,6 +45,28 @@ class Odds(NamedTuple):
         precision, ends = 1e-9, np.log([SHORTEST, FOREVER])
         logarithm = brentq(lambda each: self.chance(np.exp(each)) - chance, *ends, xtol=precision)
         return float(np.exp(logarithm + 2 * precision))
+
+
+@derived
+def run_luck(s: Scenario, mean: Seconds, watched: Seconds = 0.0) -> Luck:
+    """The spread of a run whose wall time is `mean` on average.
+
+    If the fault rate is that of the time `watched` just before, good and bad weeks swing about that rate. Several jobs
+    are taken to have the luck of the largest, which overstates the spread.
+    """
+    shares, spread = site_goodput(s), s["failures.bad_spread"]
+    if 0 < watched < np.inf:
+        spread = spread * swing_after_watching(watched, np.clip(mean, 1, 1e12), s["failures.bad_length"])
+    rates = interruption_rates(largest_job(s))
+    rate = sum(rates) + TINY
+    faults = sum(shares[name] for name in AFTER_A_FAULT)
+    waiting = Stops(shares["lost_waiting"], s["failures.repair"])
+    unattended = Stops(shares["lost_unattended"], s["recovery.manual_wait"])
+    diverged = Stops(shares["lost_divergence"], s["recovery.divergence_loss"])
+
+    # A bad spell multiplies tray faults, and nearly all waiting for hardware falls in such spells.
+    swing = spread * (rates[TRAY] / rate * (faults + unattended.share) + waiting.share)
+    return luck_of_run(mean, faults, rate, [waiting, unattended, diverged], swing, s["failures.bad_length"])
 
 
 def odds_of(answer: Callable[[Scenario], Answer], s: Scenario, left: Fraction = 1.0, watched: Seconds = 0.0) -> Odds:

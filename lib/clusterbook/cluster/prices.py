@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterbook.cluster.jobs import mean_over_platforms, platforms
+from clusterbook.cluster.jobs import mean_over_platforms, means_over_platforms
 from clusterbook.errors import InputError, suggest
 from clusterbook.models.cost.renting import TERMS, term_price
 from clusterbook.models.quantities import Number, Seconds
@@ -65,13 +65,14 @@ def quoted_rents(s: Scenario, platform: str) -> dict[Seconds, float]:
 @derived
 def cheapest_lease(s: Scenario, paid_for: Callable[[Seconds], Number]) -> Lease:
     """The term on which the time `paid_for(term)` costs least, as a mean over the site's platforms."""
-    each = []
-    for platform in platforms(s):
+
+    def cheapest(platform: Scenario) -> list[Number]:
         terms, prices = _offers(s, platform, np.ndim(paid_for(0.0)))
         terms, prices, costs = np.broadcast_arrays(terms, prices, prices * paid_for(terms))
         best = np.argmin(costs, axis=0, keepdims=True)
-        each.append([np.take_along_axis(values, best, axis=0)[0] for values in (terms, prices, costs)])
-    return Lease(*(sum(values) / len(each) for values in zip(*each, strict=True)))
+        return [np.take_along_axis(values, best, axis=0)[0] for values in (terms, prices, costs)]
+
+    return Lease(*means_over_platforms(s, cheapest))
 
 
 def _offers(s: Scenario, platform: Scenario, dimensions: int) -> tuple[Seconds, Number]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from clusterbook.cluster.step import training_step
 from clusterbook.models.quantities import Bytes, BytesPerSecond, Count, Fraction, Number, Seconds
-from clusterbook.models.storage.latency import Tail, hedged_load, held_up, lognormal, stalled_share, under_load
+from clusterbook.models.storage.latency import Tail, hedged_load, held_up, lognormal, under_load
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
@@ -12,7 +12,9 @@ from clusterbook.scenario.recording import derived
 @derived
 def read_rate(s: Scenario) -> BytesPerSecond:
     """Rate at which a job reads new data while it is not stalled."""
-    return s.unless_auto("storage.consumption", lambda: _tokens_per_second(s) * s["job.bytes_per_token"])
+    return s.unless_auto(
+        "storage.consumption", lambda: training_step(s)["tokens_per_second"] * s["job.bytes_per_token"]
+    )
 
 
 @derived
@@ -21,16 +23,12 @@ def step_time(s: Scenario) -> Seconds:
     return s.unless_auto("storage.step_time", lambda: training_step(s)["step"])
 
 
-def _tokens_per_second(s: Scenario) -> Number:
-    return training_step(s)["tokens_per_second"]
-
-
 @derived
 def bytes_read(s: Scenario) -> Bytes:
     """What the whole run reads: its tokens, at job.bytes_per_token or at what a stated read rate implies."""
     if s.is_auto("storage.consumption"):
         return s["job.tokens"] * s["job.bytes_per_token"]
-    return s["job.tokens"] * read_rate(s) / _tokens_per_second(s)
+    return s["job.tokens"] * read_rate(s) / training_step(s)["tokens_per_second"]
 
 
 @derived
@@ -88,9 +86,3 @@ def disk_read(s: Scenario) -> Tail:
 def _storage_read(s: Scenario, median: Seconds, load: Fraction = 0) -> Tail:
     ordinary = lognormal(under_load(median, load), spread(s))
     return held_up(ordinary, s["storage.slow_share"], under_load(s["storage.slow_time"], load))
-
-
-@derived
-def time_lost(s: Scenario, read: Tail) -> Fraction:
-    """Share of wall time that steps wait when every reader makes this read."""
-    return stalled_share(read, readers(s), window(s), step_time(s))

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from clusterbook.cluster.fabric import fabric
-from clusterbook.cluster.links import longest_spokes
+from clusterbook.cluster.links import fabric, longest_spokes
 from clusterbook.cluster.sizing import buildings, slice_gpus
 from clusterbook.models.quantities import Count, Fraction, Seconds
 from clusterbook.models.training import diloco

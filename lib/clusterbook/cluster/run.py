@@ -9,7 +9,7 @@ from clusterbook.cluster.draw import rhythm
 from clusterbook.cluster.goodput import SHARES, goodput_by_job
 from clusterbook.cluster.interval import Interval, run_interval, shortfall
 from clusterbook.cluster.job import peak_flops
-from clusterbook.cluster.jobs import active_gpus, doubt_room, gpu_shares, installed_gpus, jobs, platforms
+from clusterbook.cluster.jobs import active_gpus, doubt_room, gpu_shares, installed_gpus, jobs, means_by_gpus, platforms
 from clusterbook.cluster.logged import is_logged_job
 from clusterbook.cluster.results import Answer
 from clusterbook.cluster.site import Site, whole_site
@@ -60,7 +60,7 @@ def training_run(s: Scenario) -> TrainingRun:
         capped = np.where(predicted, site.speed, 1)
         own_rate = _mean_rate(on_each) * capped * mixing * practice
         pace = own_rate / on_each[0]["tokens_per_second"]
-        fed = 1 - predicted * np.round(data_wait(group.scenario, pace, site=s), 10) if np.any(predicted) else 1.0
+        fed = 1 - predicted * np.round(data_wait(group.scenario, s, pace), 10) if np.any(predicted) else 1.0
         outside_step = {"downtime": uptime["goodput"], "data": fed, "power": capped, "mixing": mixing}
         stages.append(outside_step | {"practice": practice} | _step_stages(on_each, peaks, group.gpus))
         rates.append(group.number * own_rate * fed * uptime["goodput"])
@@ -69,7 +69,7 @@ def training_run(s: Scenario) -> TrainingRun:
 
     _, duty = rhythm(s)
     computing = duty * kept["data"] * kept["mixing"]
-    shares = {name: weighted_mean([uptime[name] for uptime in uptimes], sizes) for name in SHARES}
+    shares = means_by_gpus(s, uptimes, SHARES)
     busy_gpu = draw_between_faults(site.budget.gpu, site.limit, computing, sum(shares[name] for name in AT_WORK))
     step_ends = _time_at("step_low", sizes, steps), _time_at("step_high", sizes, steps)
     return TrainingRun(

@@ -3,6 +3,7 @@
 import numpy as np
 
 from clusterbook.errors import suggest
+from clusterbook.models.failure.fleet import WeakTrays
 from clusterbook.models.failure.spares import domains_for_job, with_reserve
 from clusterbook.models.quantities import Count, Seconds
 from clusterbook.scenario import Scenario
@@ -35,6 +36,20 @@ def domains(s: Scenario) -> Count:
 def hardware_mtbf(s: Scenario) -> Seconds:
     """GPU time between faults that take a tray out of service."""
     return s.unless_auto("failures.mtbf", lambda: s["failures.mtbi"] / s["failures.hardware_share"])
+
+
+@derived
+def weak_trays(s: Scenario) -> WeakTrays:
+    return WeakTrays(
+        share=s["failures.weak_share"],
+        factor=s["failures.weak_factor"],
+        rate=s["failures.weak_factor"] * s["hardware.tray_gpus"] / hardware_mtbf(s),
+        burn_in=s["failures.burn_in"],
+        stress=s["failures.burn_in_stress"],
+        flagged=s["failures.weak_flagged"],
+        strikes=s["failures.retire_after"],
+        life=s["failures.service_life"],
+    )
 
 
 @derived

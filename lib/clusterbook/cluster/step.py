@@ -108,8 +108,8 @@ def describe(s: Scenario, job: Workload, layout: Layout) -> Answer:
     others = [name for name in PARTS if name != "matmul"]
     return {
         "step": step,
-        "step_low": central / (1 + below),
-        "step_high": central * (1 + above),
+        "step_low": central * error_factor(below, above, 0.05),
+        "step_high": central * error_factor(below, above, 0.95),
         "unchecked": unchecked,
         "mfu": rate * model.flops_per_token(job.sequence) / (gpus * peak_flops(s)),
         "tokens_per_second": rate,

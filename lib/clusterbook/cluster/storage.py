@@ -25,13 +25,12 @@ from clusterbook.scenario.recording import derived
 
 
 @derived
-def data_wait(job: Scenario, pace: Number = 1.0, site: Scenario | None = None) -> Fraction:
+def data_wait(job: Scenario, site: Scenario, pace: Number) -> Fraction:
     """Share of wall time that one job of a run waits for data. It warns if the run and the dataset disagree.
 
     `pace` is the job's speed over that of its own training step, which a power cap or a slower platform lowers.
     `site` is the scenario that the job was cut from, whose jobs share the link to the disks.
     """
-    site = job if site is None else site
     doubt_passes(job, dataset(site), size_matters=False)
     return waiting_share(on_site(job, site, pace))
 

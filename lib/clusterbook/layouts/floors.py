@@ -10,12 +10,13 @@ import numpy as np
 from clusterbook.layouts.options import Problem, fewest_gpus, unmet_wishes
 from clusterbook.layouts.rules import handicap, room_for_chunks
 from clusterbook.models.quantities import Count, Number, Seconds
-from clusterbook.models.training.cluster import Spans
-from clusterbook.models.training.kernels import head_time
+from clusterbook.models.training.cluster import Spans, spans
+from clusterbook.models.training.kernels import head_time, optimizer_time
 from clusterbook.models.training.layout import Layout
 from clusterbook.models.training.memory import peak_memory
-from clusterbook.models.training.pipeline import least_filling, slowest_stage
-from clusterbook.models.training.step import layer_parts, least_step, straggler_share
+from clusterbook.models.training.pipeline import chunks_to_fill, sending_time, slowest_stage
+from clusterbook.models.training.step import exposed_buckets, layer_parts, straggler_share
+from clusterbook.models.training.traffic import gradient_bucket
 from clusterbook.record import FORMULAS, replaced
 
 LAST_RESORT = 1e9  # s that are added to a layout's cost for each wish that it leaves unmet
@@ -77,10 +78,31 @@ def without_traffic(problem: Problem, layout: Layout, layer: Seconds, head: Seco
 
 
 def at_best_interleave(problem: Problem, layout: Layout, most_chunks: Count) -> Seconds:
-    """The whole step, with each part at the best that any interleave could make it."""
+    """The whole step, with each part at the best that any interleave could make it.
+
+    It has the sends of one chunk a stage, and the bubble and the gradients' overlap of the most.
+    """
     if not are_ours(TIME_MODELS):
         return 0.0
-    return least_step(problem.job, layout, problem.cluster.holding(layout.gpus), _chunks(problem, layout, most_chunks))
+    job, cluster = problem.job, problem.cluster.holding(layout.gpus)
+    span = spans(layout, cluster.buildings)
+    layer, head = sum(layer_parts(job, layout, cluster, span).values()), head_time(job, layout, cluster.gpu)
+    stage = slowest_stage(job.model.layers / layout.pipeline, layer, head)
+    sending = sending_time(job, layout, cluster, span, stage)
+
+    buckets = np.where(layout.pipeline > 1, _chunks(problem, layout, most_chunks), job.model.layers)
+    bucket = gradient_bucket(job, layout, cluster, span, buckets=1) / buckets
+    gradients = exposed_buckets(layout, cluster, bucket, buckets, stage + sending / layout.microbatches)
+    fixed = optimizer_time(job, layout, cluster.gpu) + cluster.step_overhead
+    return without_traffic(problem, layout, layer, head, most_chunks) + sending + gradients + fixed
+
+
+def least_filling(layout: Layout, layers: Count, layer: Seconds, most_chunks: Count, schedule: str) -> Seconds:
+    """A floor under `filling_time` for every interleave up to `most_chunks`."""
+    smallest_chunk = np.minimum(np.ceil(layers / most_chunks), layers)
+    busy_stages = np.minimum(layout.microbatches, layout.pipeline)
+    if_few = (layout.pipeline - busy_stages) * layers + (busy_stages - 1) * smallest_chunk
+    return np.where(busy_stages < layout.pipeline, if_few, chunks_to_fill(layout, schedule) * smallest_chunk) * layer
 
 
 def _chunks(problem: Problem, layout: Layout, most: Count) -> Count:

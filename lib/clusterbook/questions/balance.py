@@ -4,7 +4,7 @@ import numpy as np
 
 from clusterbook.cluster.links import radix
 from clusterbook.cluster.results import Answer, Result
-from clusterbook.models.fabric.bins import expected_busiest
+from clusterbook.models.fabric.bins import expected_busiest, uplink_use
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
@@ -40,5 +40,5 @@ def answer(s: Scenario) -> Answer:
         "flowlets": placement.flowlets(rng, trials, flows, links, pieces, int(s["fabric.path_choices"])),
         "sprayed": placement.sprayed(rng, trials, flows, links, cells),
     }
-    use = {scheme: per_link / load.mean() for scheme, load in busiest.items()}
+    use = {scheme: uplink_use(per_link, load.mean()) for scheme, load in busiest.items()}
     return use | {"flowlets_of_sprayed": use["flowlets"] / use["sprayed"]}

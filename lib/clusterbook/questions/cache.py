@@ -9,6 +9,7 @@ from clusterbook.cluster.dataset import dataset
 from clusterbook.cluster.jobs import largest_job
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.storage.replay import Cache
+from clusterbook.models.storage.tiers import hit_share
 from clusterbook.models.storage.workloads import synthetic
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
@@ -50,13 +51,9 @@ def read_sequence(s: Scenario) -> Piece:
 
 
 @derived
-def new_cache(s: Scenario, capacity: float) -> Cache:
-    return Cache(capacity, s["storage.policy"] == "pin", idle_limit(largest_job(s)), int(s["storage.promote_after"]))
-
-
-@derived
 def answer(s: Scenario) -> Answer:
-    cache = new_cache(s, s["storage.cache_size"])
+    pin, idle = s["storage.policy"] == "pin", idle_limit(largest_job(s))
+    cache = Cache(s["storage.cache_size"], pin, idle, int(s["storage.promote_after"]))
     warmup, clock = int(s["storage.warmup"]), 0.0
     requests = hits = 0
     bytes_read = bytes_hit = 0.0
@@ -71,8 +68,8 @@ def answer(s: Scenario) -> Answer:
         clock += sizes.sum()
     s.require(requests > 0, "storage.warmup", ALL_WARMUP)
     return {
-        "hit_rate": hits / requests,
-        "byte_hit_rate": bytes_hit / max(bytes_read, 1),
+        "hit_rate": hit_share(hits, requests),
+        "byte_hit_rate": hit_share(bytes_hit, bytes_read),
         "requests": requests,
         "misses": requests - hits,
     }

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from clusterbook.cluster.fabric import fabric
-from clusterbook.cluster.links import doubt_carrier
+from clusterbook.cluster.links import doubt_carrier, fabric
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.sizing import buildings
 from clusterbook.models.fabric.collectives import Group, bus_factor, collective_time

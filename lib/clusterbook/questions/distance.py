@@ -41,7 +41,7 @@ def answer(s: Scenario) -> Answer:
     near, together = job.with_si(SIDE_BY_SIDE), job.with_si(ONE_BUILDING)
     layouts = [_layout(job), _layout(near)]
     in_one_building = _layout(together)
-    if job["job.crossing"] == "auto":
+    if job.is_auto("job.crossing"):
         layouts.append(in_one_building)
 
     apart = _fastest(job, layouts)

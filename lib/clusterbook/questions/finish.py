@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from clusterbook.cluster.luck import run_luck
-from clusterbook.cluster.odds import odds_of
+from clusterbook.cluster.odds import odds_of, run_luck
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.failure.luck import time_at
 from clusterbook.models.quantities import Fraction, Seconds

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from clusterbook.cluster.fleet import weak_trays
 from clusterbook.cluster.jobs import site_gpus
 from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.sizing import weak_trays
 from clusterbook.models.failure import fleet
 from clusterbook.models.quantities import Number, Seconds
 from clusterbook.scenario import Scenario

@@ -4,7 +4,7 @@ import numpy as np
 
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.sizing import on_platform
-from clusterbook.models.hardware.roofline import blended_peak, growth
+from clusterbook.models.hardware.roofline import blended_peak, growth, peak_per_watt
 from clusterbook.models.quantities import FlopsPerSecond, Fraction, Number
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
@@ -34,14 +34,13 @@ def answer(s: Scenario) -> Answer:
         return np.divide(s[key], old[key])
 
     in_own_formats = _peak(s, s, narrow_share) / _peak(old, old, narrow_share)
-    in_shared_formats = _peak(s, old, narrow_share) / _peak(old, s, narrow_share)
     return {
         "compute_growth": growth(in_own_formats, years, 2),
         "yearly_growth": growth(in_own_formats, years, 1) - 1,
         "memory_growth": growth(ratio("hardware.memory_bandwidth"), years, 2),
         "nvlink_growth": growth(ratio("hardware.nvlink_bandwidth"), years, 2),
         "network_growth": growth(ratio("hardware.network_bandwidth"), years, 2),
-        "per_watt_gain": in_shared_formats * ratio("hardware.domain_gpus") / ratio("hardware.domain_power") - 1,
+        "per_watt_gain": _per_watt(s, old, narrow_share) / _per_watt(old, s, narrow_share) - 1,
     }
 
 
@@ -52,3 +51,8 @@ def _peak(platform: Scenario, other: Scenario, narrow_share: Fraction) -> FlopsP
         both_have_it = (platform[key] > 0) & (other[key] > 0)
         narrow = np.where(both_have_it, platform[key], narrow)
     return blended_peak(wide, narrow, narrow_share)
+
+
+def _per_watt(platform: Scenario, other: Scenario, narrow_share: Fraction) -> Number:
+    peak = _peak(platform, other, narrow_share)
+    return peak_per_watt(platform["hardware.domain_gpus"], peak, platform["hardware.domain_power"])

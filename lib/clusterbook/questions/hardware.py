@@ -1,10 +1,10 @@
 """Size, memory, power and dense peak of one NVLink domain, and the bytes that each FLOP gets."""
 
 from clusterbook.cluster.results import Answer, Result
+from clusterbook.models.hardware.roofline import bytes_per_flop, domain_peak, peak_per_watt
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
-PATHS = {"memory": "memory", "nvlink": "NVLink", "network": "network"}
 RESULTS = {
     "domain_gpus": Result("count", "GPUs in a domain"),
     "domain_memory": Result("B", "GPU memory of a domain", better="higher"),
@@ -33,13 +33,13 @@ def answer(s: Scenario) -> Answer:
         "domain_power": power,
         "rack_power": power / s["hardware.domain_racks"],
         "gpu_share_of_power": gpus * s["hardware.gpu_power"] / power,
-        "domain_bf16": gpus * bf16,
-        "domain_fp8": gpus * fp8,
-        "domain_fp4": gpus * fp4,
-        "per_watt_bf16": gpus * bf16 / power,
-        "per_watt_fp8": gpus * fp8 / power,
-        "per_watt_fp4": gpus * fp4 / power,
-        "memory_per_flop": s["hardware.memory_bandwidth"] / bf16,
-        "nvlink_per_flop": s["hardware.nvlink_bandwidth"] / bf16,
-        "network_per_flop": s["hardware.network_bandwidth"] / bf16,
+        "domain_bf16": domain_peak(gpus, bf16),
+        "domain_fp8": domain_peak(gpus, fp8),
+        "domain_fp4": domain_peak(gpus, fp4),
+        "per_watt_bf16": peak_per_watt(gpus, bf16, power),
+        "per_watt_fp8": peak_per_watt(gpus, fp8, power),
+        "per_watt_fp4": peak_per_watt(gpus, fp4, power),
+        "memory_per_flop": bytes_per_flop(s["hardware.memory_bandwidth"], bf16),
+        "nvlink_per_flop": bytes_per_flop(s["hardware.nvlink_bandwidth"], bf16),
+        "network_per_flop": bytes_per_flop(s["hardware.network_bandwidth"], bf16),
     }

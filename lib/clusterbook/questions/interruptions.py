@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterbook.cluster.fleet import weak_trays
 from clusterbook.cluster.jobs import largest_job
 from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.sizing import weak_trays
 from clusterbook.models.failure import decline
 from clusterbook.models.failure.fleet import faults_until_retired
 from clusterbook.models.failure.rates import fall_in_rate, least_cut, per_8k_gpu_day

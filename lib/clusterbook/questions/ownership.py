@@ -84,7 +84,7 @@ def answer(s: Scenario) -> Answer:
         **{f"yearly_{part}": cost * YEAR for part, cost in fixed._asdict().items()},
         "yearly_electricity": bill * YEAR,
         "gpus": site.budget.gpus,
-        "cost_per_gpu_hour": HOUR * owning / site.budget.gpus,
+        "cost_per_gpu_hour": HOUR * unit_cost(owning, site.budget.gpus),
         "cost_per_useful_gpu_hour": HOUR * unit_cost(owning, useful_gpus),
         "cost_per_million_tokens": 1e6 * unit_cost(owning, tokens),
         "rent_cost": run.share * (gpus * this_run.cost + np.maximum(storage, TINY) * seconds),

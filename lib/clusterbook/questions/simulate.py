@@ -1,7 +1,5 @@
 """Goodput from simulated runs, fault by fault, with its confidence interval."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -11,6 +9,7 @@ from clusterbook.cluster.recovery import hardware_rates, interruption_rates, job
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.sizing import buildings, domains, needed_domains, slice_gpus, tray_gpus
 from clusterbook.cluster.supply import clustering, least_domains, placement, shrink_domains
+from clusterbook.layouts.trees import map_leaves
 from clusterbook.models.failure import simulator
 from clusterbook.models.failure.goodput import Rates
 from clusterbook.models.failure.recovery import LOSSES, RecoveryPlan
@@ -32,7 +31,7 @@ RESULTS = SHARED | {
 def answer(s: Scenario) -> Answer:
     doubt_room(s)
     groups, count, duration = jobs(s), int(s["simulation.runs"]), float(s["simulation.duration"])
-    inputs = [_kernel_inputs(s, group.scenario) for group in groups]
+    inputs = [kernel_inputs(s, group.scenario) for group in groups]
     events = count * sum(most_events(plan, pool, duration) for plan, pool in inputs)
     _limit(s, events, MAX_EVENTS, "events", "simulation.runs, simulation.duration")
     runs = np.array([repeated(plan, pool, duration, count, int(s["simulation.seed"])) for plan, pool in inputs])
@@ -65,20 +64,16 @@ def timeline(s: Scenario) -> pd.DataFrame:
 
 
 @derived
-def kernel_inputs(s: Scenario) -> tuple[RecoveryPlan, simulator.Pool]:
-    """The largest job and its pool, as the simulator takes them."""
-    return _kernel_inputs(s, largest_job(s))
-
-
-def _kernel_inputs(s: Scenario, one_job: Scenario) -> tuple[RecoveryPlan, simulator.Pool]:
-    """A job and its pool in fixed types, so that one compiled kernel serves them all. Tiers take whole checkpoints."""
+def kernel_inputs(s: Scenario, one_job: Scenario | None = None) -> tuple[RecoveryPlan, simulator.Pool]:
+    """A job, by default the largest, and its pool, in fixed types so that one compiled kernel serves them all."""
+    one_job = largest_job(s) if one_job is None else one_job
     plan = job(one_job)
-    cycle = plan.interval + plan.pause
+    cycle = plan.interval + plan.pause  # tiers take whole checkpoints
     tiers = [tier._replace(period=round(tier.period / cycle) * cycle) for tier in plan.tiers]
     three_tiers = (*tiers, tiers[-1], tiers[-1])[:3]
     its_pool = spare_pools(s).scenario
     unit = int(shrink_domains(its_pool, largest_job(s)))
-    return _floats(plan._replace(tiers=three_tiers)), _pool(its_pool, interruption_rates(one_job), unit)
+    return map_leaves(float, plan._replace(tiers=three_tiers)), _pool(its_pool, interruption_rates(one_job), unit)
 
 
 def _pool(s: Scenario, felt: Rates, unit: int) -> simulator.Pool:
@@ -94,28 +89,22 @@ def _pool(s: Scenario, felt: Rates, unit: int) -> simulator.Pool:
         trays=int(np.ceil(domain / tray)),
         spare_trays=int((domain - slice_gpus(s)) // tray),
         buildings=int(buildings(s, installed)),
-        fault_rates=_floats(in_whole_pool),
-        interruption_rates=_floats(felt),
-        repairs=_floats((0, s["failures.repair"], s["failures.domain_repair"], s["failures.building_repair"])),
-        clustering=_floats(clustering(s)),
+        fault_rates=map_leaves(float, in_whole_pool),
+        interruption_rates=map_leaves(float, felt),
+        repairs=map_leaves(
+            float, (0, s["failures.repair"], s["failures.domain_repair"], s["failures.building_repair"])
+        ),
+        clustering=map_leaves(float, clustering(s)),
         unit=unit,
     )
     if not least:
         return pool
     down = np.dot(pool.fault_rates, pool.repairs) * pool.clustering.burst_size
     _limit(s, down, MAX_PARTS_DOWN, "repairs at once", "failures.repair")
-    return pool._replace(zones=_floats(tuple(map(tuple, placement(s)))))
+    return pool._replace(zones=map_leaves(float, tuple(map(tuple, placement(s)))))
 
 
 def _limit(s: Scenario, count: float, limit: float, what: str, keys: str) -> None:
     problem = f"this would take about {count:,.0f} {what}, and the limit is {limit:,.0f}"
     advice = f"Reduce {keys} or job.gpus, or ask `goodput`, which has no limit"
     s.require(count <= limit, keys.partition(",")[0], f"{problem}. {advice}.")
-
-
-def _floats(value: Any) -> Any:
-    """Nested tuples, named or not, with every number in them a plain float."""
-    if not isinstance(value, tuple):
-        return float(value)
-    items = [_floats(item) for item in value]
-    return type(value)(*items) if hasattr(value, "_fields") else tuple(items)

@@ -98,10 +98,11 @@ def _cap(s: Scenario, site: Site) -> Answer:
 
 def _in_training(s: Scenario, site: Site) -> Answer:
     _, duty = rhythm(s)
-    heat = it_draw(site.budget, mean_draw(site.budget.gpu, site.limit, duty))
+    busy_gpu = mean_draw(site.budget.gpu, site.limit, duty)
+    heat = it_draw(site.budget, busy_gpu)
     next_thriftiest = np.minimum(s["site.air_assisted_evaporation"], s["site.evaporative_evaporation"])
     return {
-        "site_mean_power": heat * site.budget.pue,
+        "site_mean_power": meter_draw(site.budget, busy_gpu),
         "water": water_use(heat, site.cooling.evaporation),
         "heat": heat * site.cooling.recovery,
         "closed_loop_water": s["site.closed_loop_evaporation"] / np.maximum(next_thriftiest, 1e-9),

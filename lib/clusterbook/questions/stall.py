@@ -3,9 +3,9 @@
 import numpy as np
 
 from clusterbook.cluster.jobs import largest_job
-from clusterbook.cluster.reads import readers, single_read, step_time, time_lost, window
+from clusterbook.cluster.reads import readers, single_read, step_time, window
 from clusterbook.cluster.results import Answer, Result
-from clusterbook.models.storage.latency import exceeded, hedged, slowest
+from clusterbook.models.storage.latency import exceeded, hedged, slowest, stalled_share
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
@@ -36,7 +36,7 @@ def answer(s: Scenario) -> Answer:
     needed = exceeded(last, job["storage.steps_stalled_target"])
     return {
         "steps_stalled": last(window(job)),
-        "time_stalled": time_lost(job, read),
+        "time_stalled": stalled_share(read, readers(job), window(job), step_time(job)),
         "slowest_over_median": exceeded(last, 0.5) / exceeded(read, 0.5),
         "hedge_load": single(job["storage.hedge_after"]),
         "window_needed": needed,

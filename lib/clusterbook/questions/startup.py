@@ -3,9 +3,10 @@
 import numpy as np
 
 from clusterbook.cluster.jobs import largest_job, total_over_jobs
+from clusterbook.cluster.reads import hosts
 from clusterbook.cluster.recovery import checkpoint_size
 from clusterbook.cluster.results import Answer, Result
-from clusterbook.cluster.storage import copies, hosts, load_time, save_time
+from clusterbook.cluster.storage import copies, load_time, save_time
 from clusterbook.models.quantities import Bytes
 from clusterbook.models.storage.transfer import time_to_fill
 from clusterbook.scenario import Scenario

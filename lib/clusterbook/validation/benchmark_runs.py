@@ -8,12 +8,7 @@ from clusterbook.study.cases import read_cases
 from clusterbook.study.runs import MeasuredRun, measured_runs
 from clusterbook.study.stacks import Predictor
 from clusterbook.validation.calibration import fit_steps
-
-TABLES = {
-    "fitted": "training-runs.csv",
-    "other dense": "training-runs-unseen.csv",
-    "experts": "training-runs-experts.csv",
-}
+from clusterbook.validation.training_runs import TABLES
 
 
 def benchmark_runs() -> pd.DataFrame:

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from clusterbook.cluster.supply import clustering
 from clusterbook.logs.fault_fit import fit_faults
-from clusterbook.models.failure.bursts import Clustering
 from clusterbook.models.failure.fault_log import synthetic_outages
 from clusterbook.scenario import Scenario
 
@@ -21,12 +21,9 @@ def fault_refits(s: Scenario, nodes: int, span: float, logs: int = 50) -> pd.Dat
         np.isfinite(s["failures.mtbf"]), "failures.mtbf", "must be a number of GPU-hours to make a log. State it."
     )
     gpus, rng = int(s["hardware.tray_gpus"]), np.random.default_rng(0)
-    clustering = Clustering(
-        s["failures.burst_size"], s["failures.bad_spread"], s["failures.bad_length"], s["failures.repair_spread"]
-    )
     rows = []
     for _ in range(logs):
-        outages = synthetic_outages(nodes, span, s["failures.mtbf"] / gpus, s["failures.repair"], clustering, rng)
+        outages = synthetic_outages(nodes, span, s["failures.mtbf"] / gpus, s["failures.repair"], clustering(s), rng)
         log = pd.DataFrame(outages._asdict())
         log = log.assign(end=log.end.where(log.end < span), cause="")[log.start >= 0]
         fit = fit_faults(log, nodes, gpus, 0, span, simulate=False)

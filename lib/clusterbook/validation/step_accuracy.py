@@ -1,7 +1,6 @@
 """How well the step model does on published runs, stack by stack, out of sample where that is possible."""
 
 import math
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -46,7 +45,23 @@ def step_runs() -> pd.DataFrame:
     inside_fitted, width_fitted          the same for the interval after that fit
     fits, memory_error  whether the model finds room for it, and the error where its memory was measured
     """
-    return _step_runs().copy()
+    runs, rows = [], []
+    fitted = {_job(case) for name in IN_THE_FIT for case in read_cases(workbook.measured(name), "h100-cluster", {})}
+    for name in TABLES:
+        # Megatron-Bridge's rows in the table of unseen runs are also in its own.
+        cases = [case for case in read_cases(workbook.measured(name), "h100-cluster", {}) if _stack(case)]
+        found = measured_runs(cases)
+        runs += found.usable
+        rows += [_identity(case, fitted) | {"refused": True} for case, _ in found.refused]
+        by_name = {case.name: case for case in cases}
+        rows += [_identity(by_name[run.name], fitted) | _ran(run) for run in found.usable]
+    table = pd.DataFrame(rows).sort_values("refused", kind="stable", ignore_index=True)  # so that row n is runs[n]
+
+    neutral = {key: np.asarray(defaults()[key].value) for key in CONSTANTS}
+    table["error"] = pd.Series(Predictor(runs).steps(neutral)) / table.measured - 1
+    table = table.join(_with_its_stack_left_out(table)).join(_after_fits(table, runs))
+    table.loc[table.refused, ["inside", "inside_fitted", "fits"]] = 0.0
+    return table.drop(columns="release")
 
 
 def step_accuracy(runs: pd.DataFrame | None = None) -> pd.DataFrame:
@@ -55,7 +70,7 @@ def step_accuracy(runs: pd.DataFrame | None = None) -> pd.DataFrame:
     Errors are mean absolute ones, `bias` is the median signed error, `inside` and `fits` are shares of all the runs,
     and widths are medians. `tested` counts the runs behind the columns that end in `_fitted`.
     """
-    runs = _step_runs() if runs is None else runs
+    runs = step_runs() if runs is None else runs
     runs = runs.assign(
         bias=runs.error, **{name: runs[name].abs() for name in ("error", "error_fitted", "memory_error")}
     )
@@ -82,27 +97,6 @@ def error_quantiles(runs: pd.DataFrame) -> tuple[float, float]:
     weights = 1 / runs.groupby("stack").case.transform("size")
     low, high = np.quantile(1 / (1 + runs.error), [0.05, 0.95], weights=weights, method="inverted_cdf")
     return low, high
-
-
-@cache
-def _step_runs() -> pd.DataFrame:
-    runs, rows = [], []
-    fitted = {_job(case) for name in IN_THE_FIT for case in read_cases(workbook.measured(name), "h100-cluster", {})}
-    for name in TABLES:
-        # Megatron-Bridge's rows in the table of unseen runs are also in its own.
-        cases = [case for case in read_cases(workbook.measured(name), "h100-cluster", {}) if _stack(case)]
-        found = measured_runs(cases)
-        runs += found.usable
-        rows += [_identity(case, fitted) | {"refused": True} for case, _ in found.refused]
-        by_name = {case.name: case for case in cases}
-        rows += [_identity(by_name[run.name], fitted) | _ran(run) for run in found.usable]
-    table = pd.DataFrame(rows).sort_values("refused", kind="stable", ignore_index=True)  # so that row n is runs[n]
-
-    neutral = {key: np.asarray(defaults()[key].value) for key in CONSTANTS}
-    table["error"] = pd.Series(Predictor(runs).steps(neutral)) / table.measured - 1
-    table = table.join(_with_its_stack_left_out(table)).join(_after_fits(table, runs))
-    table.loc[table.refused, ["inside", "inside_fitted", "fits"]] = 0.0
-    return table.drop(columns="release")
 
 
 def _stack(case: Case) -> str | None:

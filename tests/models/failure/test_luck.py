@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from clusterbook import load
-from clusterbook.cluster.luck import run_luck
+from clusterbook.cluster.odds import run_luck
 from clusterbook.models.failure.luck import Luck, chance_within, time_at, variance_of_spells, variance_of_stops
 from clusterbook.models.failure.runs import repeated
 from clusterbook.questions.simulate import kernel_inputs

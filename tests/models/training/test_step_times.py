@@ -11,10 +11,8 @@ from clusterbook.models.training.layout import (
     FULL,
     Layout,
     Workload,
-    activation_memory,
-    layer_activations,
-    state_memory,
 )
+from clusterbook.models.training.memory import activation_memory, layer_activations, state_memory
 from clusterbook.models.training.step import Cluster, step_times
 from clusterbook.models.training.transformer import Transformer
 

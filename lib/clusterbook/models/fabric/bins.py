@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import gammaln
 
+from clusterbook.models.quantities import Fraction, Number
 from clusterbook.record import formula
 
 
@@ -20,3 +21,9 @@ def expected_busiest(flows: int, links: int) -> float:
     size = len(load) + int(16 * np.sqrt(flows))  # sums that wrap round to `flows` are too far off to count
     reaches_sum = np.fft.irfft(np.fft.rfft(cut_off, size) ** links, size)[:, flows % size]
     return float(np.sum(1 - reaches_sum / reaches_sum[-1]))
+
+
+@formula
+def uplink_use(mean_load: Number, busiest_load: Number) -> Fraction:
+    """Share of the links' capacity that is used when all flows wait for the busiest link: mean load / its load."""
+    return mean_load / busiest_load

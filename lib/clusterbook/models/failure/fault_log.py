@@ -48,15 +48,6 @@ def synthetic_outages(
 
 
 @formula
-def down_series(outages: Outages, begin: float, end: float) -> tuple[np.ndarray, np.ndarray]:
-    """Times from `begin` to `end`, and the number of nodes down between each and the next."""
-    times = np.clip(np.r_[begin, np.sort(outages.start), np.sort(outages.end), end], begin, end)
-    order = np.argsort(times, kind="stable")
-    steps = np.repeat([0, 1, -1, 0], [1, len(outages.start), len(outages.end), 1])
-    return times[order], np.cumsum(steps[order])[:-1]
-
-
-@formula
 def down_shares(outages: Outages, begin: float, end: float) -> np.ndarray:
     """Share of the time with 0, 1, 2, ... nodes down. Its running sum replays the log against each number of spares."""
     starts, ends = (np.sort(times, kind="stable").astype(float, copy=False) for times in (outages.start, outages.end))

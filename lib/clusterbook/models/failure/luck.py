@@ -50,6 +50,20 @@ def variance_of_spells(duration: Seconds, swing: Number, spell: Seconds) -> Numb
 
 
 @formula
+def swing_after_watching(past: Seconds, future: Seconds, spell: Seconds) -> Number:
+    """Spread of the future's mean rate about the past's, over its spread about the long-run mean.
+
+    The rate is drawn afresh after exponential spells. With v(t) the variance of its integral over t, the covariance of
+    two adjoining stretches is (v(p + f) - v(p) - v(f)) / 2. The ratio is below 1 while the present spell lasts, and
+    above 1 for a long future, since a short past is one spell's luck. Both times must be positive.
+    """
+    before, after, both = (variance_of_spells(time, 1.0, spell) for time in (past, future, past + future))
+    covariance = (both - before - after) / 2
+    difference = after / future**2 + before / past**2 - 2 * covariance / (past * future)
+    return np.sqrt(np.maximum(difference, 0) / (after / future**2))
+
+
+@formula
 def luck_of_run(
     mean: Seconds, faults: Fraction, rate: PerSecond, stops: list[Stops], swing: Number, spell: Seconds
 ) -> Luck:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clusterbook.models.quantities import BytesPerSecond, FlopsPerSecond, Fraction, Number
+from clusterbook.models.quantities import BytesPerSecond, Count, FlopsPerSecond, Fraction, Number, Watts
 from clusterbook.record import formula
 
 
@@ -13,6 +13,24 @@ def attainable(intensity: Number, peak: FlopsPerSecond, bandwidth: BytesPerSecon
     In FLOP/s. A bound, which no real kernel reaches (Williams et al. 2009).
     """
     return np.minimum(peak, intensity * bandwidth)
+
+
+@formula
+def domain_peak(gpus: Count, peak: FlopsPerSecond) -> FlopsPerSecond:
+    """Dense peak of a domain: its GPUs x the peak of one."""
+    return gpus * peak
+
+
+@formula
+def peak_per_watt(gpus: Count, peak: FlopsPerSecond, domain_power: Watts) -> Number:
+    """FLOP for each joule: `domain_peak` / the domain's rated power, which includes its hosts and switches."""
+    return domain_peak(gpus, peak) / domain_power
+
+
+@formula
+def bytes_per_flop(bandwidth: BytesPerSecond, peak: FlopsPerSecond) -> Number:
+    """Bytes that a path moves for each FLOP at the peak: bandwidth / peak. Work that needs more waits for the path."""
+    return bandwidth / peak
 
 
 @formula

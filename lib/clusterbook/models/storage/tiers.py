@@ -22,6 +22,12 @@ class Shares(NamedTuple):
 
 
 @formula
+def hit_share(hit: Number, asked: Number) -> Fraction:
+    """A cache's hit rate, in requests or in bytes: hit / asked, and none if nothing was asked."""
+    return hit / np.maximum(asked, 1)
+
+
+@formula
 def served_shares(hit_rate: Curve, memory: Bytes, flash: Bytes, regional: Bytes) -> Shares:
     """Shares of host memory, host flash, regional flash and disk, from the capacities of the first three.
 

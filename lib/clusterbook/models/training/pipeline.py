@@ -28,21 +28,11 @@ def filling_time(layout: Layout, layers: Count, layer: Seconds, schedule: str = 
     """
     chunk = np.minimum(np.ceil(layers / layout.interleave), layers) * layer
     if_few = (layout.pipeline - layout.microbatches) * layout.interleave + layout.microbatches - 1
-    return np.maximum(_chunks_to_fill(layout, schedule), if_few * (layout.microbatches < layout.pipeline)) * chunk
+    return np.maximum(chunks_to_fill(layout, schedule), if_few * (layout.microbatches < layout.pipeline)) * chunk
 
 
 @formula
-def least_filling(
-    layout: Layout, layers: Count, layer: Seconds, most_chunks: Count, schedule: str = "dualpipe"
-) -> Seconds:
-    """A floor under `filling_time` for every interleave up to `most_chunks`. DualPipe's holds for any schedule."""
-    smallest_chunk = np.minimum(np.ceil(layers / most_chunks), layers)
-    busy_stages = np.minimum(layout.microbatches, layout.pipeline)
-    if_few = (layout.pipeline - busy_stages) * layers + (busy_stages - 1) * smallest_chunk
-    return np.where(busy_stages < layout.pipeline, if_few, _chunks_to_fill(layout, schedule) * smallest_chunk) * layer
-
-
-def _chunks_to_fill(layout: Layout, schedule: str) -> Count:
+def chunks_to_fill(layout: Layout, schedule: str) -> Count:
     """Forward and backward passes of one chunk that a stage waits for, if there are microbatches for all stages."""
     if schedule == "dualpipe":  # a forward pass F, and the weights' part W of a backward pass B, are a third each
         return np.maximum(layout.pipeline / 2 - 1, 0) * 2 / 3

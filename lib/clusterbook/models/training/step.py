@@ -7,7 +7,7 @@ from clusterbook.models.training import traffic
 from clusterbook.models.training.cluster import Cluster, Spans, exposed, spans
 from clusterbook.models.training.kernels import expert_time, head_time, layer_times, optimizer_time
 from clusterbook.models.training.layout import FULL, Layout, Workload
-from clusterbook.models.training.pipeline import filling_time, least_filling, sending_time, slowest_stage
+from clusterbook.models.training.pipeline import filling_time, sending_time, slowest_stage
 from clusterbook.record import formula
 
 DISPATCH_HIDDEN = 0.5  # only the backward pass has other work, the weights' gradients, to hide a dispatch behind
@@ -42,30 +42,12 @@ def step_times(job: Workload, layout: Layout, cluster: Cluster) -> dict[str, Sec
     return times
 
 
-@formula
 def whole_step(job: Workload, layout: Layout, cluster: Cluster) -> Seconds:
-    """The sum of `step_times`, with the layout's GPUs spread over as few buildings as hold them."""
-    return sum(step_times(job, layout, cluster.holding(layout.gpus)).values())
+    """The sum of `step_times`, with the layout's GPUs spread over as few buildings as hold them.
 
-
-@formula
-def least_step(job: Workload, layout: Layout, cluster: Cluster, most_chunks: Count) -> Seconds:
-    """A floor under the step of a layout that has no interleave, for every interleave up to `most_chunks`.
-
-    It has the sends of one chunk a stage, and the bubble and the gradients' overlap of the most.
+    It is not a formula of its own, since a step must stay the sum of its parts. Replace `step_times`.
     """
-    span = spans(layout, cluster.buildings)
-    layers = job.model.layers / layout.pipeline
-    layer = sum(layer_parts(job, layout, cluster, span).values())
-    stage = slowest_stage(layers, layer, head_time(job, layout, cluster.gpu))
-    working = layout.microbatches * stage * (1 + straggler_share(layout.gpus, cluster.jitter))
-    sending = sending_time(job, layout, cluster, span, stage)
-
-    buckets = np.where(layout.pipeline > 1, most_chunks, job.model.layers)
-    bucket = traffic.gradient_bucket(job, layout, cluster, span, buckets=1) / buckets
-    gradients = _exposed_buckets(layout, cluster, bucket, buckets, stage + sending / layout.microbatches)
-    fixed = optimizer_time(job, layout, cluster.gpu) + cluster.step_overhead
-    return working + least_filling(layout, layers, layer, most_chunks, job.schedule) + sending + gradients + fixed
+    return sum(step_times(job, layout, cluster.holding(layout.gpus)).values())
 
 
 @formula
@@ -119,17 +101,18 @@ def _busiest_experts_wait(job: Workload, layout: Layout, cluster: Cluster) -> Se
 
 @formula
 def gradient_time(job: Workload, layout: Layout, cluster: Cluster, span: Spans, pace: Seconds) -> Seconds:
-    """The exposed part of summing the gradients, which go out a chunk of a pipeline, or else a layer, at a time.
-
-    Only the last microbatches are left to hide them behind, each of which takes `pace`. The last bucket is never
-    hidden. With b buckets it is bucket + `exposed`((b - 1) x bucket, min(microbatches, stages) x pace).
-    """
+    """The exposed part of summing the gradients, which go out a chunk of a pipeline, or else a layer, at a time."""
     buckets = np.where(layout.pipeline > 1, layout.interleave, job.model.layers)
     bucket = traffic.gradient_bucket(job, layout, cluster, span, buckets)
-    return _exposed_buckets(layout, cluster, bucket, buckets, pace)
+    return exposed_buckets(layout, cluster, bucket, buckets, pace)
 
 
-def _exposed_buckets(layout: Layout, cluster: Cluster, bucket: Seconds, buckets: Count, pace: Seconds) -> Seconds:
+@formula
+def exposed_buckets(layout: Layout, cluster: Cluster, bucket: Seconds, buckets: Count, pace: Seconds) -> Seconds:
+    """What is left of b buckets: bucket + `exposed`((b - 1) x bucket, min(microbatches, stages) x pace).
+
+    Only the last microbatches are left to hide them behind, each of which takes `pace`. The last is never hidden.
+    """
     last_microbatches = np.minimum(layout.microbatches, layout.pipeline) * pace
     return bucket + exposed((buckets - 1) * bucket, last_microbatches, cluster.overlap)
 
