@@ -70,10 +70,14 @@ class Scenario(Mapping[str, Any]):
         entry = self.entry(key)
         return entry.text or schema()[key].format(entry.value)
 
+    def where_auto(self, key: str) -> Any:
+        """Whether a number is left to us, at each point of a sweep."""
+        return np.isnan(self[key])
+
     def is_auto(self, key: str) -> bool:
         """Whether the key is left to us: at every point, if it is an array."""
         value = self[key]
-        return value == "auto" if isinstance(value, str) else bool(np.all(np.isnan(value)))
+        return value == "auto" if isinstance(value, str) else bool(np.all(self.where_auto(key)))
 
     def unless_auto(self, key: str, automatic: Any) -> Any:
         """The key's value, or `automatic` where that is `auto`. A function is called only if it is needed."""
