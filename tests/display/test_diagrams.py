@@ -32,6 +32,7 @@ def said(kind, scenario):
     return " ".join([drawn.title, *(panel.alt for panel in drawn.panels)]).replace("\N{NO-BREAK SPACE}", " ")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", SCENARIOS)
 def test_all_text_is_inside_its_panel_and_clear_of_other_text(case, browser):
     scenario = load(*SCENARIOS[case])
@@ -56,7 +57,8 @@ def test_a_domain_has_a_square_for_each_gpu_and_the_fleet_one_for_each_domain():
 @pytest.mark.parametrize(
     ("kind", "question", "result", "change"),
     [
-        ("system", "site", "busy_site_power", {"job.gpus": 8192}),
+        ("system", "cluster", "site_power", {"job.gpus": 8192}),
+        ("system", "site", "busy_site_power", {"site.gpus": 144_000}),
         ("gpu", "hardware", "domain_memory", {"hardware.memory": "100 GB"}),
         ("layout", "step", "step", {"job.pipeline": 8}),
         ("fault", "goodput", "goodput", {"recovery.restart": "1 h"}),

@@ -11,8 +11,10 @@ from clusterbook.scenario import Scenario
 def system(s: Scenario) -> Diagram:
     site = Facts("site", s)
     size = f"{counted(site['gpus'], 'GPU')} in {counted(site['buildings'], 'building')}"
-    whole = "The system for one job" if is_one_job(s) and s.is_auto("site.gpus") else "The system"
-    power = Facts("cluster", s).text("site_power")
+    if is_one_job(s) and s.is_auto("site.gpus"):
+        whole, power = "The system for one job", Facts("cluster", s).text("site_power")
+    else:  # the cluster question gives only the job's share
+        whole, power = "The system", site.text("busy_site_power")
     return Diagram(f"{whole}: {size}, drawing up to {power}", [_machine(s, site, power), _job(s)])
 
 
