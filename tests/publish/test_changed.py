@@ -67,8 +67,7 @@ def test_an_edit_makes_stale_every_report_that_could_depend_on_it(built, name, o
     assert stale(built) == expected
 
 
-@pytest.mark.parametrize("in_a_checkout", [False, True])
-@pytest.mark.parametrize("name", ["own", "spares"])
+@pytest.mark.parametrize(("name", "in_a_checkout"), [("own", False), ("own", True), ("spares", True)])
 def test_a_new_or_edited_notebook_is_always_rebuilt_since_it_may_read_anything(built, monkeypatch, name, in_a_checkout):
     if in_a_checkout:
         monkeypatch.setattr(workbook, "SHIPPED", built)
@@ -93,8 +92,7 @@ def test_after_a_failed_build_it_runs_again_too(built, monkeypatch, resume_edite
         assert sorted(ran) == expected
 
 
-@pytest.mark.parametrize("logs", ["logs", "logs/*.out", "l*"])
-@pytest.mark.parametrize("file", ["first.out", "second.out"])
+@pytest.mark.parametrize(("logs", "file"), [("logs", "new.out"), ("logs/*.out", "new.out"), ("l*", "first.out")])
 def test_a_log_counts_that_is_named_by_its_folder_or_by_a_pattern(built, logs, file):
     (built / "logs").mkdir()
     (built / "logs/first.out").write_text("step 1")

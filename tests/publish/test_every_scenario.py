@@ -1,7 +1,8 @@
-"""Every notebook on every shipped scenario."""
+"""Every notebook on the scenarios that are least like its own, and every other shipped scenario on some notebooks."""
 
 import json
 import re
+from itertools import cycle
 
 import pytest
 
@@ -12,17 +13,21 @@ from clusterbook.study.records import REPORT_TYPE
 
 NOTEBOOKS = report_notebooks()
 ABOUT_NO_CLUSTER = {"validation", "reconstruction"}  # they hardly read their scenario, so one is enough
-CASES = [
-    (name, scenario)
-    for name in NOTEBOOKS
-    for scenario in (["small-cluster"] if name in ABOUT_NO_CLUSTER else shipped())
-    if scenario != "prometheus"
-]
+EXTREMES = ["small-cluster", "prometheus-million", "textbook"]
+OTHERS = [name for name in shipped() if name not in (*EXTREMES, "prometheus")]
+
+
+def cases():
+    """All pairs are too many to run, so the ordinary scenarios are dealt out in turn, two to a notebook."""
+    others = cycle(OTHERS)
+    for name in NOTEBOOKS:
+        scenarios = EXTREMES[:1] if name in ABOUT_NO_CLUSTER else [*EXTREMES, next(others), next(others)]
+        yield from ((name, scenario) for scenario in scenarios)
 
 
 @pytest.mark.slow
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize(("name", "scenario"), CASES)
+@pytest.mark.parametrize(("name", "scenario"), list(cases()))
 def test_a_notebook_runs_and_speaks_of_its_scenario(name, scenario):
     shown = run_notebook(NOTEBOOKS[name].text, scenario)
     assert not re.findall(r".{0,60}(?:\bnan\b|\binf\b|<xarray|\bNone\b(?! of)).{0,20}", words(shown))

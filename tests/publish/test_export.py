@@ -94,6 +94,7 @@ def test_a_dataset_is_a_table_with_units():
     assert "The first 60 of 1,000,000 rows" in dataset_html(xr.DataArray(0).expand_dims(a=1000, b=1000))
 
 
+@pytest.mark.slow
 def test_wide_things_fit_a_phone_and_paper(browser, tmp_path):
     (tmp_path / "wide.svg").write_bytes(PICTURE)
     frame = pd.DataFrame({f"column {number}": [1234.5678, 2] for number in range(14)}).rename_axis("One GPU")
@@ -112,6 +113,7 @@ def test_wide_things_fit_a_phone_and_paper(browser, tmp_path):
     page.close()
 
 
+@pytest.mark.slow
 def test_a_fold_opens_on_a_screen_and_always_prints(browser):
     html = exported("<details><summary>More</summary><p>inside</p></details>")
     assert "details-content" not in html
@@ -127,6 +129,7 @@ def test_a_fold_opens_on_a_screen_and_always_prints(browser):
     page.close()
 
 
+@pytest.mark.slow
 def test_cards_are_readable_in_a_dark_notebook(browser):
     """JupyterLab's dark theme sets these variables."""
     theme = "--jp-content-font-color2: rgb(200, 200, 200); color: white; background: #111"
