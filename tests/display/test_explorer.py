@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from clusterbook import ask, load
-from clusterbook.display.explorer import Explorer, stops
-from clusterbook.display.explorer.round_values import has_choices
+from clusterbook.display.explorer import Explorer
+from clusterbook.display.explorer.round_values import has_choices, stops
 from clusterbook.display.explorer.trials import Trial, by_effect, nearest_allowed, try_each
 from clusterbook.questions import Question
 from clusterbook.scenario import fmt, schema

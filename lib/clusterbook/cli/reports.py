@@ -25,6 +25,7 @@ from clusterbook.scenario.stated import joined
 from clusterbook.study.batch import Pool
 from clusterbook.study.cases import Case
 from clusterbook.study.ledger import check_claim, ledger, shipped_ledger
+from clusterbook.tables.table import counted
 
 MAX_REPORTS = 1000
 Outcomes = dict[Order, Any]  # each order's JSON record, or its error
@@ -58,19 +59,19 @@ def build(
     stamps = Stamps(folder, orders)
     kept = {order: json.loads(order.path("json").read_bytes()) for order in orders if changed and stamps.fresh(order)}
     if kept:
-        warn(f"Keeping {_reports_count(len(kept))} that nothing has changed")
-    if changed and stamps.site_is_fresh():
-        _finish(folder / "index.html", kept, given)
-
-    from clusterbook.publish.index import write_index
-
+        warn(f"Keeping {counted(len(kept), 'report')} that nothing has changed")
     stale = [order for order in orders if order not in kept]
     built = _publish(stale, Pool(workers, scheduler), timeout, resume_edited=False)
     outcomes = {order: (kept | built)[order] for order in orders}
-    write_index(folder, given.name if given else load().name, _with_each_claim_once(outcomes))
-    made_here = kept if scheduler else outcomes  # what a worker on another machine read cannot be checked
-    stamps.save(order for order in made_here if not isinstance(outcomes[order], Exception))
-    _finish(folder / "index.html", outcomes, given)
+    if stale or not (changed and stamps.index_is_fresh()):
+        from clusterbook.publish.index import write_index
+
+        write_index(folder, given.name if given else load().name, list(outcomes.items()))
+        made_here = kept if scheduler else outcomes  # what a worker on another machine read cannot be checked
+        stamps.save(order for order in made_here if not isinstance(outcomes[order], Exception))
+    if given:
+        _warn_of_inputs(given, outcomes)
+    _finish(folder / "index.html", outcomes)
 
 
 def report(
@@ -126,7 +127,7 @@ def report(
     _refuse_to_replace_notebooks(orders)
     outcomes = _publish(orders, Pool(workers, scheduler), timeout, resume_edited=True)
     if several:
-        from clusterbook.publish.index import write_comparison
+        from clusterbook.publish.comparison import write_comparison
 
         write_comparison(folder, list(outcomes.items()))
     for warning in dict.fromkeys(warning for record in _records(outcomes) for warning in record["warnings"]):
@@ -181,18 +182,6 @@ def _refuse_to_replace_notebooks(orders: Sequence[Order]) -> None:
             raise InputError(f"{order.path('ipynb')} would be replaced by its executed copy. Choose another --out.")
 
 
-def _with_each_claim_once(outcomes: Outcomes) -> list[tuple[Order, Any]]:
-    """A copy of a report keeps its verdicts, but the index lists each claim of the ledger with the first of them."""
-    listed: list[tuple[Order, Any]] = []
-    waiting = set(ledger())
-    for order, outcome in outcomes.items():
-        if isinstance(outcome, dict):
-            outcome = outcome | {"claims": [claim for claim in outcome["claims"] if claim["id"] in waiting]}
-            waiting -= {claim["id"] for claim in outcome["claims"]}
-        listed.append((order, outcome))
-    return listed
-
-
 def _warn_of_inputs(case: Case, outcomes: Outcomes) -> None:
     """Each page has its own warnings. Here only what concerns them all: doubtful fits, and values that none read."""
     if isinstance(case.scenario, Scenario) and len(records := _records(outcomes)) == len(outcomes):
@@ -244,7 +233,7 @@ def _publish(orders: Sequence[Order], pool: Pool, timeout: int, resume_edited: b
     from clusterbook.publish.reports import publish
 
     outcomes, start = {}, time.monotonic()
-    warn(f"Building {_reports_count(len(orders))}")
+    warn(f"Building {counted(len(orders), 'report')}")
     with closing(publish(orders, pool, timeout, resume_edited)) as finished:
         for index, outcome in finished:
             order = orders[index]
@@ -254,14 +243,8 @@ def _publish(orders: Sequence[Order], pool: Pool, timeout: int, resume_edited: b
     return {order: outcomes[order] for order in orders}
 
 
-def _reports_count(count: int) -> str:
-    return "1 report" if count == 1 else f"{count} reports"
-
-
-def _finish(page: Path, outcomes: Outcomes, of_all: Case | None = None) -> NoReturn:
-    """Print the page to open, and exit. `of_all` is the case that a build gave to every report."""
-    if of_all:
-        _warn_of_inputs(of_all, outcomes)
+def _finish(page: Path, outcomes: Outcomes) -> NoReturn:
+    """Print the page to open, and exit."""
     if _records(outcomes):
         print(page)
     raise typer.Exit(exit_code([outcome for outcome in outcomes.values() if isinstance(outcome, Exception)]))

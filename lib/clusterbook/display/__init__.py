@@ -3,12 +3,11 @@
 from clusterbook.display import plain, prose
 from clusterbook.display.axes import axis
 from clusterbook.display.diagrams import diagram
-from clusterbook.display.download import download
 from clusterbook.display.figures import COLOURS, PALETTE, figure, mark
 from clusterbook.display.formulas import Formulas
 from clusterbook.display.plots import bars, lines, plot
 from clusterbook.display.report import Report
-from clusterbook.display.tables import stack, table
+from clusterbook.display.tables import download, stack, table
 from clusterbook.display.text import equation, join, literal, plural, say
 from clusterbook.scenario import fmt
 

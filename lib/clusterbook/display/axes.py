@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 from matplotlib import ticker
 
-from clusterbook.display.tables import capital
+from clusterbook.display.text import capital
 from clusterbook.scenario.units import LADDERS, factor, fmt, scale_for, units_of
 
 YEAR = 365.25 * 86400

@@ -8,6 +8,7 @@ import xarray as xr
 from matplotlib.figure import Figure
 
 from clusterbook.display.axes import TickLabels
+from clusterbook.display.tables import as_dataset
 from clusterbook.study.records import frame
 
 Data: TypeAlias = pd.DataFrame | pd.Series | xr.Dataset | xr.DataArray
@@ -57,7 +58,7 @@ def _tidy(data: Data) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame | pd.Series):
         is_numbering = data.index.names == [None] and data.index.dtype.kind == "i"
         return pd.DataFrame(data).reset_index(drop=is_numbering and isinstance(data, pd.DataFrame))
-    dataset = data.to_dataset(name=data.name or "value") if isinstance(data, xr.DataArray) else data
+    dataset = as_dataset(data)
     units = {name: variable.attrs.get("units") for name, variable in dataset.variables.items()}
     return frame(dataset).rename(columns={name: f"{name} ({unit})" for name, unit in units.items() if unit})
 

@@ -3,7 +3,6 @@
 import io
 import re
 import textwrap
-from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from html import escape
@@ -68,8 +67,8 @@ def figure(title: str, data: Data | None = None, alt: str = "", height: float = 
     labels = list(dict.fromkeys(label for legend in legends.values() for label in legend))
     alt = alt or (f"{subject}. It shows {join(labels)}." if labels else f"{subject}.")
     name = "-".join(re.findall(r"\w+", subject.lower())[:16])
-    files = svg.getvalue(), _with_title(svg.getvalue(), title), "" if values is None else csv_text(values)
-    display(HTML(part("figure", title, alt, name, *(b64encode(file.encode()).decode() for file in files))))
+    csv = "" if values is None else csv_text(values)
+    display(HTML(part("figure", title, alt, name, svg.getvalue(), _with_title(svg.getvalue(), title), csv)))
 
 
 def mark(ax: Any, label: str, x: Any = None, y: Any = None, kind: str = "reported") -> None:

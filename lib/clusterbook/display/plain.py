@@ -7,6 +7,7 @@ import xarray as xr
 from IPython import get_ipython
 from markupsafe import Markup
 
+from clusterbook.display.tables import as_dataset
 from clusterbook.pages import part
 from clusterbook.scenario import fmt
 
@@ -23,7 +24,7 @@ def show_datasets_as_tables() -> None:
 
 def dataset_html(data: xr.Dataset | xr.DataArray) -> str:
     """One answer has a row for each result. A sweep has a row for each of its first points."""
-    dataset = _as_dataset(data)
+    dataset = as_dataset(data)
     if not dataset.sizes:
         rows = [[_described(name, each), _cell(each)] for name, each in dataset.variables.items()]
         return part("table", ["Result", "Value"], rows, [False, True])
@@ -37,12 +38,6 @@ def dataset_html(data: xr.Dataset | xr.DataArray) -> str:
     if (total := math.prod(dataset.sizes.values())) > MOST_ROWS:
         html += f'<p class="cb-small">The first {MOST_ROWS} of {total:,} rows.</p>'
     return html
-
-
-def _as_dataset(data: xr.Dataset | xr.DataArray) -> xr.Dataset:
-    if isinstance(data, xr.Dataset):
-        return data
-    return data.to_dataset(name="value" if data.name is None or data.name in data.coords else data.name)
 
 
 def _described(name: object, result: xr.Variable) -> Markup:

@@ -12,7 +12,7 @@ import xarray as xr
 from clusterbook.display.axes import axis
 from clusterbook.display.figure_data import note_series
 from clusterbook.display.figures import COLOURS, figure, mark
-from clusterbook.display.tables import capital
+from clusterbook.display.text import capital
 from clusterbook.errors import InputError, suggest
 from clusterbook.questions import Asked, as_question, as_scenario, ask
 from clusterbook.scenario import Scenario, fmt

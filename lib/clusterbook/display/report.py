@@ -14,7 +14,7 @@ from IPython.display import HTML, Markdown, display, update_display
 
 from clusterbook.cluster.jobs import active_gpus, job_count
 from clusterbook.display import stale
-from clusterbook.display.parameters import find_run, refuse_other_parameters
+from clusterbook.display.parameters import find_run
 from clusterbook.display.text import code, join, literal, plural
 from clusterbook.errors import InputError, suggest
 from clusterbook.pages import PART, part
@@ -27,8 +27,6 @@ from clusterbook.study.judgement import Judgement
 from clusterbook.study.ledger import claims_of, sources
 from clusterbook.study.records import REPORT_TYPE, describe_inputs, netcdf_bytes, records
 from clusterbook.study.verdicts import judge
-
-__all__ = ["Report", "refuse_other_parameters"]
 
 
 class Report:
@@ -90,7 +88,9 @@ class Report:
 
     def inputs(self, *names: str) -> None:
         """Show, with their origins, these keys and all that these questions read."""
-        wanted = {key for name in names for key in ([name] if "." in name else self._inputs_of(name))}
+        wanted: set[str] = set()
+        for name in names:
+            wanted.update([name] if "." in name else find_question(name).inputs(self.scenario))
         entries = {key: self.scenario.entry(key) for key in sorted(wanted, key=list(schema()).index)}
         self._cited |= {entry.source for entry in entries.values()}
         display(HTML(part("inputs", entries, schema())))
@@ -113,7 +113,8 @@ class Report:
         """
         cited = {key: source for key, source in self._sources.items() if key in self._cited}
         command = shlex.join(["clusterbook", "report", self._run.address, *self._run.arguments])
-        claims = self._claim_records()  # first, since what the verdicts read is part of the record
+        # The verdicts come first, since what they read is part of the record.
+        claims = [judgement.record() | {"report": self.name} for judgement in self.claims.values()]
         doubts = [doubt.text for doubt in self._record.doubts.values()]
         doubts += doubts_about_inputs(self.scenario, self._record.read)
         changed = results.attrs.get("formulas_changed", "").split(", ") + self.scenario.changed_formulas
@@ -149,12 +150,6 @@ class Report:
         scenario = self._run.scenario  # not the recorded one: to name the jobs is not to use them
         count, gpus = job_count(scenario), plural(active_gpus(scenario), "GPU")
         return f"a job of {gpus}" if count == 1 else f"{plural(count, 'job')} that share {gpus}"
-
-    def _inputs_of(self, question: str) -> list[str]:
-        return find_question(question).inputs(self.scenario)
-
-    def _claim_records(self) -> list[dict[str, Any]]:
-        return [judgement.record() | {"report": self.name} for judgement in self.claims.values()]
 
     def _cards(self, names: Collection[str]) -> list[dict[str, Any]]:
         for name in names:

@@ -8,6 +8,8 @@ import xarray as xr
 from IPython.display import HTML, display
 
 from clusterbook.display.stale import refuse_if_stale
+from clusterbook.display.text import capital
+from clusterbook.files import csv_text
 from clusterbook.pages import part
 from clusterbook.scenario import fmt
 
@@ -54,6 +56,18 @@ def table(
     display(HTML(part("table", headings, rows, numeric)))
 
 
+def download(table: pd.DataFrame, name: str, text: str) -> None:
+    """Show `text` as a link that saves the table's columns under the file name `name`."""
+    refuse_if_stale()
+    display(HTML(f"<p>{part('download', name, csv_text(table), text)}</p>"))
+
+
+def as_dataset(data: xr.Dataset | xr.DataArray) -> xr.Dataset:
+    if isinstance(data, xr.Dataset):
+        return data
+    return data.to_dataset(name="value" if not data.name or data.name in data.coords else data.name)
+
+
 def _one_answer(answer: xr.Dataset, names: Mapping[str, str] | None) -> pd.DataFrame:
     names = names or {str(name): capital(result.attrs.get("long_name", name)) for name, result in answer.items()}
     values = [fmt(answer[name].item(), answer[name].attrs.get("units")) for name in names]
@@ -69,7 +83,7 @@ def _cells_and_units(data: Any) -> tuple[pd.DataFrame, Units]:
         data = data.assign_coords({across.name: headings})
         cells = data.to_pandas().rename_axis(columns=None)
         return cells, _units(data.coords) | dict.fromkeys(headings, data.attrs.get("units", "number"))
-    dataset = data.to_dataset(name=data.name or "value") if isinstance(data, xr.DataArray) else data
+    dataset = as_dataset(data)
     return dataset.reset_coords(drop=True).to_dataframe(), _units(dataset.variables)
 
 
@@ -82,8 +96,3 @@ def _heading(data: Any, name: Any) -> Any:
         return name
     label = data.coords[name].attrs.get("long_name") if name in data.coords else None
     return capital(label or str(name).replace("_", " "))
-
-
-def capital(text: object) -> str:
-    """The text with a capital first, and the rest as it is."""
-    return str(text)[:1].upper() + str(text)[1:]

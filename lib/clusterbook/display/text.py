@@ -40,6 +40,11 @@ def join(items: Iterable[object], word: str = "and") -> str:
     return f"{', '.join(others)} {word} {last}" if others else last
 
 
+def capital(text: object) -> str:
+    """The text with a capital first, and the rest as it is."""
+    return str(text)[:1].upper() + str(text)[1:]
+
+
 def plural(number: Any, noun: str, nouns: str = "") -> str:
     """A count with its noun: 1 domain, 11 domains. `nouns` is the plural, if that is not the noun and an s."""
     shown = fmt(float(number), "count")

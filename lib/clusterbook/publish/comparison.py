@@ -1,6 +1,5 @@
 """The page that compares one report over several cases: what differs, which case is better, and by how much."""
 
-from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,12 +10,11 @@ from typing import Any, NamedTuple
 import pandas as pd
 from bs4 import BeautifulSoup
 
-from clusterbook.display.diagrams.panel import PLAIN, WORK, Diagram, Panel
-from clusterbook.display.tables import capital
-from clusterbook.display.text import join, plural
+from clusterbook.display.diagrams.panel import PLAIN, WORK, Diagram, bar_chart
+from clusterbook.display.text import capital, join, plural
 from clusterbook.files import csv_text
 from clusterbook.pages import TEMPLATES
-from clusterbook.publish.layout import add_contents, lay_out, whole_page
+from clusterbook.publish.layout import lay_out, whole_page
 from clusterbook.publish.orders import Order
 from clusterbook.publish.ranking import (
     Measure,
@@ -68,7 +66,8 @@ def write_comparison(folder: Path, outcomes: Sequence[tuple[Order, Record | Exce
     names = [case.name for case in cases]
     measures = deciding_measures([with_its_run(case.record, case.scenario) for case in cases])
     drawn = results_among(measures) or other_measures([case.record for case in cases])
-    results, planned = _results(cases)
+    results = _results(cases)
+    planned = [row for row in results if row.key.startswith(PLANNED)]
     inputs = _inputs(cases)
     title = outcomes[0][0].notebook.title
     body = TEMPLATES.get_template("comparison.html.j2").render(
@@ -82,14 +81,13 @@ def write_comparison(folder: Path, outcomes: Sequence[tuple[Order, Record | Exce
         deciding=_deciding_rows(drawn, planned),
         warnings=_warnings(cases),
         inputs=inputs,
-        results=results,
+        results=[row for row in results if row not in planned],
         planned=planned,
         verdicts=_verdicts(cases),
         other_columns=_other_columns(cases),
     )
     page = BeautifulSoup(body, "html.parser")
     lay_out(page)
-    add_contents(page)
     pages = {case.page: (folder / case.page).read_text(encoding="utf-8") for case in cases}
     onward = {case.page: [Link("index.html", "The comparison")] for case in cases}
     for case, following in pairwise(cases):
@@ -109,17 +107,14 @@ def _cases(outcomes: Sequence[tuple[Order, Record | Exception]]) -> list[Compare
     return cases
 
 
-def _results(cases: Sequence[Compared]) -> tuple[list[Row], list[Row]]:
+def _results(cases: Sequence[Compared]) -> list[Row]:
     """The results of the scenarios as they are, and those of the plans made for them."""
     rows = []
     for name in dict.fromkeys(name for case in cases for name in case.record["results"]):
         record = next(case.record for case in cases if name in case.record["results"])
-        label = record.get("labels", {}).get(name, name)
         cells = side_by_side([case.record["results"].get(name) for case in cases], record["units"][name])
-        rows.append(Row(label.replace("_", " "), cells, name))
-    return [row for row in rows if not row.key.startswith(PLANNED)], [
-        row for row in rows if row.key.startswith(PLANNED)
-    ]
+        rows.append(Row(record["labels"].get(name, name).replace("_", " "), cells, name))
+    return rows
 
 
 def _inputs(cases: Sequence[Compared]) -> list[Row]:
@@ -161,7 +156,7 @@ def _warnings(cases: Sequence[Compared]) -> dict[str, list[Compared]]:
     """Each warning of the reports, with the cases that have it."""
     warned = defaultdict(list)
     for case in cases:
-        for warning in case.record.get("warnings", []):
+        for warning in case.record["warnings"]:
             warned[warning].append(case)
     return warned
 
@@ -194,23 +189,20 @@ def _other_columns(cases: Sequence[Compared]) -> list[Row]:
     return [Row(name, ["" if cell is None else str(cell) for cell in row]) for name, row in cells.items()]
 
 
-def _figure(names: Sequence[str], measures: Sequence[Measure]) -> tuple[str, list[tuple[str, str]], str, str]:
-    """A panel of bars for each measure: the title, the panels with their alt text, one SVG of all, and the CSV."""
+def _figure(names: Sequence[str], measures: Sequence[Measure]) -> tuple[Diagram, str]:
+    """A panel of bars for each measure, and their CSV."""
     panels, ranked = [], bool(measures[0].direction)
     order = order_of_merit(len(names), measures if ranked else [])
     for measure in measures:
-        heading = capital(measure.label)
-        panel = Panel(f"{heading}: {measure.direction} is better" if ranked else heading)
         rows = []
         for place in order:
             tone = WORK if ranked and place in measure.best else PLAIN
             rows.append((tone, f"{_shortened(names[place])}: {measure.texts[place]}", measure.values[place] or 0))
-        panel.bars(rows, panel.start, full=max(value for *_, value in rows))
-        panels.append(panel)
+        heading = capital(measure.label)
+        panels.append(bar_chart(f"{heading}: {measure.direction} is better" if ranked else heading, rows))
     drawn = Diagram("The cases side by side" + (", with the best by each measure in blue" if ranked else ""), panels)
     table = pd.DataFrame({"case": names} | {f"{each.label} ({each.unit})": each.values for each in measures})
-    images = [(_encoded(panel.svg()), panel.alt) for panel in panels]
-    return drawn.title, images, _encoded(drawn.svg()), _encoded(csv_text(table))
+    return drawn, csv_text(table)
 
 
 def _shortened(name: str) -> str:
@@ -218,7 +210,3 @@ def _shortened(name: str) -> str:
     name = "".join(letter if letter.isprintable() else " " for letter in name)
     half = LONGEST_NAME // 2
     return name if len(name) <= LONGEST_NAME else f"{name[:half]}…{name[-half:]}"
-
-
-def _encoded(text: str) -> str:
-    return b64encode(text.encode()).decode()

@@ -16,13 +16,12 @@ from traitlets.config import Config
 
 from clusterbook.pages import FOLDER, PART, part
 from clusterbook.publish import references
-from clusterbook.publish.layout import add_contents, lay_out, whole_page
-from clusterbook.publish.markdown import formula
-from clusterbook.publish.markdown import prose as _prose
+from clusterbook.publish.layout import lay_out, whole_page
+from clusterbook.publish.markdown import formula, prose
+from clusterbook.publish.notebooks import is_parameters
 from clusterbook.publish.sanitise import clean, embed_images
 
 ONE_AT_A_TIME = threading.Lock()  # the exporter is shared
-PARAMETER_TAGS = {"parameters", "injected-parameters"}
 # Of an output's forms, the first that needs no script is published.
 SHOWN_FORMS = [
     *("text/html", "text/markdown", "image/svg+xml", "text/latex"),
@@ -43,7 +42,6 @@ def to_html(executed: NotebookNode, title: str, folder: Path, record: Mapping[st
     lay_out(page)
     references.link_claims(page)
     references.link_reports(page)
-    add_contents(page)
     return whole_page(title, page)
 
 
@@ -51,7 +49,7 @@ def to_html(executed: NotebookNode, title: str, folder: Path, record: Mapping[st
 def _exporter() -> HTMLExporter:
     config = Config({"NbConvertBase": {"display_data_priority": SHOWN_FORMS}})
     exporter = HTMLExporter(config=config, template_name="base", template_file=str(FOLDER / "notebook.html.j2"))
-    exporter.filters = {"prose": _prose, "formula": formula, "clean": clean}
+    exporter.filters = {"prose": prose, "formula": formula, "clean": clean}
     return exporter
 
 
@@ -63,10 +61,11 @@ def _for_reading(executed: NotebookNode) -> NotebookNode:
     cells = []
     for section in _sections(_with_answer_first(executed.cells)):
         for cell in section:
-            claims = [tag.removeprefix("claim:") for tag in _tags(cell) if tag.startswith("claim:")]
+            tags = cell.metadata.get("tags", [])
+            claims = [tag.removeprefix("claim:") for tag in tags if tag.startswith("claim:")]
             cells += [v4.new_raw_cell(f'<span data-works-out="{escape(claim)}"></span>') for claim in claims]
             cells.append(_as_shown(cell))
-        listing = "\n\n".join(cell.source for cell in section if cell.cell_type == "code" and _is_listed(cell))
+        listing = "\n\n".join(cell.source for cell in section if _is_listed(cell))
         cells.append(v4.new_raw_cell(part("section_end", listing)))
     return v4.new_notebook(cells=cells, metadata=executed.metadata)
 
@@ -112,12 +111,8 @@ def _end_the_last_section(page: BeautifulSoup) -> None:
         closing.insert_before(code)
 
 
-def _tags(cell: NotebookNode) -> list[str]:
-    return cell.metadata.get("tags", [])
-
-
 def _is_listed(cell: NotebookNode) -> bool:
-    return not PARAMETER_TAGS & set(_tags(cell)) and not cell.source.startswith("%%say")
+    return cell.cell_type == "code" and not is_parameters(cell) and not cell.source.startswith("%%say")
 
 
 def _as_shown(cell: NotebookNode) -> NotebookNode:

@@ -44,9 +44,9 @@ class Stamps:
         """Whether the order's files and inputs are as they were. A notebook of the user's may read anything at all."""
         return order.notebook.is_as_shipped and self._stamps.get(order.notebook.name) == self._stamp(order)
 
-    def site_is_fresh(self) -> bool:
-        """Whether every report is fresh, and the index, the manual and the links are up to date too."""
-        return all(map(self.fresh, self._inputs)) and self._stamps.get("index") == self._site_stamp()
+    def index_is_fresh(self) -> bool:
+        """Whether the index, the manual and the links between the pages are up to date."""
+        return self._stamps.get("index") == self._site_stamp()
 
     def save(self, built: Iterable[Order]) -> None:
         stamps = {order.notebook.name: self._stamp(order) for order in built} | {"index": self._site_stamp()}

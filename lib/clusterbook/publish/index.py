@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from html import unescape
 from pathlib import Path
@@ -19,8 +19,7 @@ from clusterbook.errors import InputError
 from clusterbook.files import json_text, write_whole
 from clusterbook.pages import TEMPLATES, part
 from clusterbook.publish import manual
-from clusterbook.publish.comparison import write_comparison
-from clusterbook.publish.layout import add_contents, lay_out, whole_page
+from clusterbook.publish.layout import lay_out, whole_page
 from clusterbook.publish.markdown import prose
 from clusterbook.publish.orders import Order
 from clusterbook.publish.references import link_files, link_reports
@@ -30,9 +29,7 @@ from clusterbook.questions import FORMAT
 from clusterbook.scenario import Scenario, load, schema
 from clusterbook.scenario.formulas import all_formulas
 from clusterbook.scenario.settings import settings
-from clusterbook.study.ledger import GENERAL_PAGE, sources
-
-__all__ = ["write_comparison", "write_index"]
+from clusterbook.study.ledger import GENERAL_PAGE, ledger, sources
 
 Record = dict[str, Any]
 Outcome = tuple[Order, Record | Exception]
@@ -54,7 +51,7 @@ def write_index(folder: Path, scenario: str, outcomes: Sequence[Outcome]) -> Non
     records |= {name: _earlier(folder / f"{name}.json", scenario) for name in failures}
     reports = {name: record for name, record in records.items() if isinstance(record, dict) and record}
     titles = {order.notebook.name: order.notebook.title for order, _ in outcomes if order.notebook.name in reports}
-    claims = [claim for record in reports.values() for claim in record["claims"]]
+    claims = _each_claim_once(reports.values())
     write_whole(folder / "claims.json", json_text({"format": FORMAT, "scenario": scenario, "claims": claims}))
 
     pages = {f"{name}.html": (folder / f"{name}.html").read_text(encoding="utf-8") for name in reports}
@@ -67,6 +64,17 @@ def write_index(folder: Path, scenario: str, outcomes: Sequence[Outcome]) -> Non
             onward[f"{name}.html"].append(Link(f"{following}.html", f"Next: {titles[following]}"))
     pages[HOME.page] = _index(scenario, outcomes[0][0].case.scenario, shown, titles, failures)
     link_pages(folder, pages, onward)
+
+
+def _each_claim_once(records: Iterable[Record]) -> list[Record]:
+    """A copy of a report keeps its verdicts, but the index lists each claim of the ledger with the first of them."""
+    known = ledger()
+    claims: dict[str, Record] = {}
+    for record in records:
+        for claim in record["claims"]:
+            if claim["id"] in known:
+                claims.setdefault(claim["id"], claim)
+    return list(claims.values())
 
 
 def _earlier(path: Path, scenario: str) -> Record:
@@ -110,10 +118,9 @@ def _index(
         sources={key: source for key, source in sources().items() if any(key == c["source"] for c in claims)},
     )
     page = BeautifulSoup(body, "html.parser")
-    embed_images(page, workbook.home() / "params")
     lay_out(page)
+    embed_images(page, workbook.home() / "params")
     link_files(page)
-    add_contents(page)
     return whole_page(site.title, page)
 
 
@@ -138,6 +145,5 @@ def _manual() -> dict[str, str]:
         page = BeautifulSoup(body, "html.parser")
         lay_out(page)
         link_reports(page)
-        add_contents(page)
         pages[path] = whole_page(page.h1.get_text() if page.h1 else path, page)
     return pages

@@ -33,7 +33,9 @@ def lay_out(page: BeautifulSoup) -> None:
 
 
 def whole_page(title: str, page: BeautifulSoup) -> str:
-    """A link that has no address stops being one, until `site.link_pages` finds it a page."""
+    """The page with its contents. A link with no address stops being one, until `site.link_pages` finds it a page."""
+    if sections := page.find_all("h2"):
+        sections[0].insert_before(fragment("contents", [(each["id"], each.get_text()) for each in sections]))
     for link in page.select("a:not([href])"):
         link.name = "data" if link.has_attr("data-page") else "span"
     return TEMPLATES.get_template("page.html.j2").render(title=title, body=str(page))
@@ -46,13 +48,6 @@ def fragment(macro: str, *arguments: object) -> BeautifulSoup:
 
 def slug(words: str) -> str:
     return re.sub(r"[\W_]+", "-", words.lower().replace("'", "")).strip("-") or "section"
-
-
-def add_contents(page: BeautifulSoup) -> None:
-    """A list of the sections, before the first of them."""
-    sections = page.find_all("h2")
-    if sections:
-        sections[0].insert_before(fragment("contents", [(each["id"], each.get_text()) for each in sections]))
 
 
 def _name_headings(page: BeautifulSoup) -> None:

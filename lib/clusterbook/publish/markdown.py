@@ -2,12 +2,12 @@
 
 import re
 import threading
-from base64 import b64encode
 from html import escape
 
 import ziamath
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
+from clusterbook.pages import embedded
 from clusterbook.publish.sanitise import clean
 
 ONE_AT_A_TIME = threading.Lock()  # ziamath keeps its state in globals
@@ -24,7 +24,7 @@ def formula(latex: str, inline: bool = False) -> str:
     with ONE_AT_A_TIME:
         drawn = ziamath.Latex(latex, size=17, inline=inline, color="#1c2129")
         svg, drop = drawn.svg(), drawn.getyofst() - 1
-    image = f'src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}" alt="{escape(latex)}"'
+    image = f'src="{embedded(svg)}" alt="{escape(latex)}"'
     if inline:
         return f'<img {image} style="vertical-align: {drop:.1f}px">'
     return f'<div class="formula"><img {image}></div>'

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
 
-from clusterbook.display.tables import capital
-from clusterbook.display.text import join
+from clusterbook.display.text import capital, join
 from clusterbook.errors import InputError
 from clusterbook.questions import NAMES, ask, find_question
 from clusterbook.scenario import Scenario, fmt

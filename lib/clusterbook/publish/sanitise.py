@@ -2,7 +2,6 @@
 
 import mimetypes
 import re
-from base64 import b64encode
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
@@ -11,6 +10,7 @@ from bs4 import BeautifulSoup
 
 from clusterbook.errors import InputError
 from clusterbook.files import MEGABYTE
+from clusterbook.pages import embedded
 
 LARGEST_IMAGE = 20 * MEGABYTE
 SHAPES = {"svg", "g", "path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "text", "tspan"}
@@ -95,6 +95,6 @@ def _file_address(path: Path) -> str:
     try:
         if path.stat().st_size > LARGEST_IMAGE:
             raise InputError(f"{path}: larger than the limit of {LARGEST_IMAGE // MEGABYTE} MB an image. Shrink it.")
-        return f"data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
+        return embedded(path.read_bytes(), kind)
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}). Mend the image's path in the notebook.") from None

@@ -1,7 +1,5 @@
 """Pictures of the system, drawn from a scenario and from the questions' answers about it."""
 
-from base64 import b64encode
-
 from IPython.display import HTML, display
 
 from clusterbook.display.diagrams import compute, reliability, site, storage, system
@@ -33,16 +31,10 @@ def diagram(kind: str, scenario: Scenario | str) -> None:
     The kinds are system, gpu, layout, domain, fault, interruptions, tray_life, buildings, power_chain, tiers,
     read_path and ingestion.
     """
-    drawn = draw(kind, as_scenario(scenario))
-    panels = [(_encoded(panel.svg()), panel.alt) for panel in drawn.panels]
-    display(HTML(part("diagram", kind, drawn.title, panels, _encoded(drawn.svg()))))
+    display(HTML(part("diagram", kind, draw(kind, as_scenario(scenario)))))
 
 
 def draw(kind: str, scenario: Scenario) -> Diagram:
     if kind not in KINDS:
         raise InputError(f"{kind[:60]!r} is not a kind of diagram. {suggest(kind, KINDS)}")
     return KINDS[kind](scenario)
-
-
-def _encoded(svg: str) -> str:
-    return b64encode(svg.encode()).decode()

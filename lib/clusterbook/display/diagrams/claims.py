@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from clusterbook.display.diagrams.facts import Facts, amount
-from clusterbook.display.diagrams.panel import PLAIN, REPORTED, SPARE, WORK, Panel, Tone
+from clusterbook.display.diagrams.panel import PLAIN, REPORTED, SPARE, WORK, Panel, bar_chart
+from clusterbook.display.text import capital
 from clusterbook.scenario import Scenario
 from clusterbook.study.ledger import find_claim
 from clusterbook.study.verdicts import as_claimed
@@ -29,8 +30,8 @@ def claim_figure(claim: Record, scenario: Scenario) -> Panel:
     ]
     if result == "ingestion.after":
         waits = Facts("ingestion", scenario)
-        return _bars("The wait for data", [(PLAIN, f"Before: {waits.text('before')}", waits["before"]), *rows])
-    return _bars(claim["measure"][:1].upper() + claim["measure"][1:], rows)
+        return bar_chart("The wait for data", [(PLAIN, f"Before: {waits.text('before')}", waits["before"]), *rows])
+    return bar_chart(capital(claim["measure"]), rows)
 
 
 def _reported(claim: Record) -> float:
@@ -55,10 +56,4 @@ def _interruptions(claimed_cut: float, label: str, our_cut: float, scenario: Sce
         (REPORTED, f"After a cut of {amount(claimed_cut, 'fraction')}: {amount(claimed, 'number')}", claimed),
         (WORK, f"{label}: {amount(ours, 'number')}", ours),
     ]
-    return _bars("Interruptions per 8,000 GPUs a day", rows)
-
-
-def _bars(heading: str, rows: list[tuple[Tone, str, float]]) -> Panel:
-    panel = Panel(heading)
-    panel.bars(rows, panel.start, full=max(value for *_, value in rows))
-    return panel
+    return bar_chart("Interruptions per 8,000 GPUs a day", rows)

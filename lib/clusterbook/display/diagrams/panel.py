@@ -240,6 +240,13 @@ class Diagram(NamedTuple):
         return image(groups, self.title, width, top + max(panel.height for panel in self.panels) + MARGIN)
 
 
+def bar_chart(heading: str, rows: Sequence[tuple[Tone, str, float]]) -> Panel:
+    """A panel of labelled bars alone, which the longest spans."""
+    panel = Panel(heading)
+    panel.bars(rows, panel.start, full=max(value for *_, value in rows))
+    return panel
+
+
 def image(groups: Sequence[Element], label: str, width: float, height: float) -> str:
     """An SVG on white, so that it reads on a dark page too."""
     size = {"width": _written(width), "height": _written(math.ceil(height))}

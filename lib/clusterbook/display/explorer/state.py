@@ -1,6 +1,5 @@
 """What the explorer shows, worked out whole from what the user chose. It knows nothing of widgets."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,23 +28,19 @@ def work_out(question: Question, base: Scenario, changes: dict[str, Any]) -> Sta
         s = base.with_values(changes, CHANGES)
     except InputError as error:
         return State(refusal=str(error))
-    try:
-        answer, notes = recorded(question.answer, s)
-    except InputError as error:
-        return State(s, _offered(s, {*_read_before_refusal(question, s), *changes}), refusal=str(error))
+
+    def attempt(s: Scenario) -> dict[str, Any] | InputError:
+        try:
+            return question.answer(s)
+        except InputError as error:
+            return error
+
+    answer, notes = recorded(attempt, s)
+    if isinstance(answer, InputError):  # among the keys that were read before it is the way back to an answer
+        return State(s, _offered(s, {*notes.read, *changes}), refusal=str(answer))
     doubts = [doubt.text for doubt in notes.doubts.values()]
     caveats = [*doubts, *doubts_about_inputs(s, notes.read), *unused(question.name, s, notes)]
     return State(s, _offered(s, notes.read), answer, caveats)
-
-
-def _read_before_refusal(question: Question, s: Scenario) -> set[str]:
-    """Among these keys is the way back to an answer."""
-
-    def attempt(s: Scenario) -> None:
-        with suppress(InputError):
-            question.answer(s)
-
-    return recorded(attempt, s)[1].read
 
 
 def _offered(s: Scenario, read: set[str]) -> list[str]:

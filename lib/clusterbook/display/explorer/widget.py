@@ -14,7 +14,7 @@ from clusterbook.display.explorer.save_bar import SaveBar
 from clusterbook.display.explorer.saving import Saving, describe_change
 from clusterbook.display.explorer.state import CHANGES, State, work_out
 from clusterbook.display.explorer.trials import by_effect, nearest_allowed
-from clusterbook.display.report import refuse_other_parameters
+from clusterbook.display.parameters import refuse_other_parameters
 from clusterbook.display.text import plural
 from clusterbook.errors import InputError
 from clusterbook.questions import NAMES, Question, find_question
