@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from clusterbook import InputError, ask, load, run_status, size, timeline
+from clusterbook import AnswerWarning, InputError, ask, load, run_status, size, timeline
 from clusterbook.models.failure.luck import swing_after_watching
 from made_runs import SEQUENCE, from_timeline, megatron
 
@@ -34,6 +34,18 @@ def test_the_chance_of_a_deadline_is_the_inverse_of_the_quantiles():
     p90 = ask("finish", s).remaining_p90.item()
     assert ask("finish", s.with_si({"job.deadline": 30 * DAY + p90})).deadline_chance == pytest.approx(0.9, abs=0.01)
     assert ask("finish", s.with_values({"job.deadline": "29 d"})).deadline_chance == 0
+
+
+def test_a_date_gives_no_chance_and_says_why():
+    with pytest.warns(AnswerWarning, match="does not know when the run began"):
+        finish = ask("finish", load("textbook", {"job.deadline": "2030-06-30"}))
+    assert np.isnan(finish.deadline_chance)
+
+
+def test_doubt_about_the_inputs_does_not_narrow_the_luck_of_faults():
+    """The example's speed is measured, and its failures.bad_spread lies near the top of its range."""
+    finish = ask("finish", run_status(load("h100-cluster")).fitted)
+    assert finish.remaining_p90 >= finish.remaining_p90_luck
 
 
 @pytest.mark.slow

@@ -79,7 +79,9 @@ def odds_of(answer: Callable[[Scenario], Answer], s: Scenario, left: Fraction = 
         answers = answer(s.quietly().with_samples(stated_first))
     results = {name: np.broadcast_to(values, 1 + DRAWS)[1:] for name, values in answers.items()}
     times = _centred(results["time_to_train"], central)
-    return Odds(run_luck(drawn, left * times if left else 0.0, watched), inputs, results)
+    luck = run_luck(drawn, left * times if left else 0.0, watched)
+    as_stated = run_luck(s.quietly(), left * central["time_to_train"] if left else 0.0, watched)
+    return Odds(_centred_luck(luck, as_stated), inputs, results)
 
 
 def _centred(times: np.ndarray, central: Answer) -> np.ndarray:
@@ -95,6 +97,14 @@ def _centred(times: np.ndarray, central: Answer) -> np.ndarray:
     below = np.log(min(low, central["time_to_train_low"]) / stated) / np.log(low / median)
     above = np.log(max(high, central["time_to_train_high"]) / stated) / np.log(high / median)
     return stated * (times / median) ** np.where(times < median, below, above)
+
+
+def _centred_luck(luck: Luck, as_stated: Luck) -> Luck:
+    """The median draw gets the variance of the stated values, which need not lie in the middle of their ranges."""
+    median = np.median(luck.variance)
+    if not (0 < median < np.inf and 0 < as_stated.variance < np.inf):
+        return luck
+    return luck._replace(variance=luck.variance * as_stated.variance / median)
 
 
 def _draws(s: Scenario, read: set[str]) -> Samples:

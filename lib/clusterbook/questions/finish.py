@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clusterbook.cluster.odds import odds_of, run_luck
+from clusterbook.cluster.odds import Odds, odds_of, run_luck
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.models.failure.luck import time_at
 from clusterbook.models.quantities import Fraction, Seconds
@@ -25,7 +25,9 @@ RESULTS = {
     "remaining_p90_luck": Result("s", "remaining_p90 from the luck of faults alone, if the inputs are exact"),
     "remaining_cost": Result("USD", "mean cost of the rest at the stated inputs; with nothing done, `cluster`'s cost"),
     "remaining_cost_p90": Result("USD", "cost of running for remaining_p90, at the stated prices"),
-    "deadline_chance": Result("fraction", "chance of ending within job.deadline of the start; 100% if there is none"),
+    "deadline_chance": Result(
+        "fraction", "chance of ending within job.deadline of the start; 100% if there is none, and empty for a date"
+    ),
     "done": Result("fraction", "share of job.tokens that is done"),
     "elapsed": Result("s", "time since the run began"),
 }
@@ -42,7 +44,7 @@ def answer(s: Scenario) -> Answer:
 
     # A rate that was fitted to this run's own log is that of its present spell, good or bad.
     watched = elapsed if s.entry("failures.mtbi").origin == "fitted" and s["job.logs"] else 0.0
-    odds, deadline = odds_of(cluster.answer, s, 1 - done, watched), s["job.deadline"]
+    odds = odds_of(cluster.answer, s, 1 - done, watched)
     p90 = odds.time(0.9)
     return _against_the_past(s, remaining, elapsed, done, whole["goodput"]) | {
         "remaining_p50": odds.time(0.5),
@@ -52,10 +54,22 @@ def answer(s: Scenario) -> Answer:
         "remaining_p90_luck": time_at(run_luck(s, remaining, watched), 0.9),
         "remaining_cost": cost,
         "remaining_cost_p90": cost * p90 / remaining if 0 < remaining < np.inf else cost,
-        "deadline_chance": odds.chance(deadline - elapsed) if np.isfinite(deadline) else 1.0,
+        "deadline_chance": _deadline_chance(s, odds, elapsed),
         "done": done,
         "elapsed": elapsed,
     }
+
+
+def _deadline_chance(s: Scenario, odds: Odds, elapsed: Seconds) -> Fraction:
+    if np.isfinite(s["job.deadline"]):
+        return odds.chance(s["job.deadline"] - elapsed)
+    is_a_date = s["job.due_date"] != "never"
+    s.doubt(
+        is_a_date,
+        "The deadline is a date, and `finish` does not know when the run began, so it gives no chance of meeting it. "
+        "Set job.deadline to the time from the start, such as 90 d. For a run that is yet to be ordered, use `size`.",
+    )
+    return np.nan if is_a_date else 1.0
 
 
 def _share_of(whole: float, share: float) -> float:
