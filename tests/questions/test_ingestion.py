@@ -85,6 +85,7 @@ def test_the_first_pass_on_demand_is_what_the_tiers_give_for_one_pass_without_pr
     assert ask("ingestion", s).time_stalled.item() == pytest.approx(ask("tiers", s).time_stalled.item(), rel=1e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kept", ["storage.lead_window", "storage.deep_prefetch"])
 def test_either_way_of_fetching_ahead_hides_the_disks_and_neither_does_not(kept):
     off = load("prometheus", {"storage.lead_window": "0 s", "storage.deep_prefetch": "0 s"})

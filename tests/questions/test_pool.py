@@ -36,9 +36,17 @@ def test_several_jobs_have_one_order_and_one_goodput(name, jobs):
 def test_equal_jobs_give_what_one_gives_so_many_times(question):
     one = load("gb300-cluster", {"job.gpus": 3000, "storage.bandwidth": "100 GB/s"})
     seven = one.with_values({"job.gpus": 21_000, "site.jobs": 7, "storage.bandwidth": "700 GB/s"})
-    amounts = {"domains", "domains_needed", "gpus_provisioned", "active_gpus", "racks", "interruptions"}
+    amounts = {
+        "domains",
+        "domains_needed",
+        "gpus_provisioned",
+        "active_gpus",
+        "racks",
+        "interruptions",
+        "price_of_gpus",
+    }
     alone, together = ask(question, one), ask(question, seven)
-    for result in set(alone) - {"cost"}:
+    for result in alone:
         assert together[result].item() == pytest.approx(alone[result].item() * (7 if result in amounts else 1)), result
 
 

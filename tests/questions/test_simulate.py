@@ -16,6 +16,7 @@ CASES = [(32_768, 600, 10, 600), (100_000, 120, 5, 180), (1_000_000, 40, 5, 600)
 MID_2025 = {"job.gpus": "1M", "failures.mtbi": "192 GPU-hours"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_the_interval_covers_the_exact_goodput_95_times_in_100(case):
     gpus, interval, pause, restart = case

@@ -31,7 +31,7 @@ def test_a_model_that_is_left_out_is_harder_to_predict(benchmarks):
     assert benchmarks.left_out_error.count() == len(fitted)
 
 
-@pytest.mark.xdist_group("stacks")
+@pytest.mark.slow
 def test_a_fitted_run_that_another_table_repeats_is_in_sample():
     in_sample = cb.step_runs().set_index("case").in_default_fit
     assert in_sample["bridge26.06-llama3.1-405b-gb200-fp8-b1536"]

@@ -38,7 +38,7 @@ def job_batch(s: Scenario, given: Layout) -> Count:
     """The stated batch, or else the usual one, raised to keep the GPUs busy and rounded to suit what `given` states."""
 
     def automatic() -> Count:
-        least = np.where(np.isnan(s["job.tokens_per_gpu"]), usual_batch(s), laws.SMALLEST_BATCH / s["job.sequence"])
+        least = np.where(s.where_auto("job.tokens_per_gpu"), usual_batch(s), laws.SMALLEST_BATCH / s["job.sequence"])
         wanted = np.maximum(least, _batch_for_gpus(s))
         return shareable_batch(training_job(s), given, s["job.gpus"], wanted, largest_batch(s))
 

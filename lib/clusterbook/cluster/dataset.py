@@ -1,5 +1,7 @@
 """The dataset, and the rate at which it can reach the job's region. Everything here broadcasts."""
 
+from typing import Any
+
 import numpy as np
 
 from clusterbook.cluster.reads import bytes_read
@@ -55,7 +57,7 @@ def doubt_passes(job: Scenario, size: Bytes, size_matters: bool = True) -> None:
     most = 1 if workload == "one_pass" else job["storage.passes"]
     fewest = 1 if workload == "shared" else most  # the other passes may be made by other people's jobs
     read = bytes_read(job)
-    figures = {"read": (read, "B"), "size": (size, "B"), "made": (read / size, "number")}
+    figures: dict[str, Any] = {"read": (read, "B"), "size": (size, "B"), "made": (read / size, "number")}
     mismatch = "job.tokens takes {read} of data, which is {made} passes over the {size} dataset"
     fix = "Make storage.dataset, storage.passes and job.tokens agree with what is read for each token."
     stated = any(job.entry(key).place != "default" for key in ("storage.dataset", "storage.passes"))
@@ -78,7 +80,7 @@ def _fitted_size(s: Scenario) -> Bytes:
     observed, setup, ahead = s["storage.ingest_before"], s["storage.ingest_setup"], s["storage.ingest_queue"]
     s.require(observed > setup, "storage.ingest_before", "must be longer than storage.ingest_setup. Raise it.")
     both = "is auto, and so is storage.dataset, but one wait can fix only one of them. State the other."
-    s.require(~(np.isnan(ahead) & np.isnan(s["storage.dataset"])), "storage.ingest_queue", both)
+    s.require(~(s.where_auto("storage.ingest_queue") & s.where_auto("storage.dataset")), "storage.ingest_queue", both)
     return size_from_wait(observed, setup, metadata(s, "storage.ingest_copy_metadata"), ahead, hydration_rate(s))
 
 

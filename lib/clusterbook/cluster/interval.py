@@ -38,10 +38,10 @@ class Interval(NamedTuple):
 @derived
 def shortfall(s: Scenario, quantile: Fraction | None = None) -> Number:
     """`team_shortfall` for the losses that nothing stated or measured has replaced."""
-    software_unknown = np.isnan(s["job.logged_speed"]) & (not _steps_are_fitted(s))
+    software_unknown = s.where_auto("job.logged_speed") & (not _steps_are_fitted(s))
     if not np.any(software_unknown):
         return 1.0
-    layout_unknown = software_unknown & (np.isnan(s["job.tensor"]) | np.isnan(s["job.pipeline"]))
+    layout_unknown = software_unknown & (s.where_auto("job.tensor") | s.where_auto("job.pipeline"))
     loss = (1 + s["job.layout_loss"] * layout_unknown) * (1 + s["job.software_loss"] * software_unknown) - 1
     return team_shortfall(loss, s["job.loss_spread"], s["job.run_quantile"] if quantile is None else quantile)
 

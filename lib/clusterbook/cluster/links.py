@@ -77,7 +77,7 @@ def doubt_carrier(s: Scenario, crosses: Number) -> None:
     if not np.any(crosses) or not np.any(is_long_haul(s)):
         return
     s.doubt(
-        crosses & is_long_haul(s) & np.isnan(s["fabric.site_link"]),
+        crosses & is_long_haul(s) & s.where_auto("fabric.site_link"),
         "Sites {distance} apart are taken to share a carrier's link of {link} Tb/s. Set fabric.site_link to yours.",
         distance=(sum(longest_spokes(s)), "m"),
         link=(8 * site_link(s) / 1e12, "number"),

@@ -73,7 +73,7 @@ def is_logged_job(s: Scenario) -> Number:
     then = logged_job(s).entries
     changed = [key for key in s if _is_of_the_job(key) and s.entries[key] is not then[key]]
     same = [_equal(s.entries[key].value, then[key].value) for key in changed]
-    return reduce(np.logical_and, same, ~np.isnan(s[SPEED]))
+    return reduce(np.logical_and, same, ~s.where_auto(SPEED))
 
 
 def _is_of_the_job(key: str) -> bool:

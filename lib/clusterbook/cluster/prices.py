@@ -81,13 +81,13 @@ def _offers(s: Scenario, platform: Scenario, dimensions: int) -> tuple[Seconds, 
     if quoted := quoted_rents(s, name):
         wanted, shape = s["cost.rent_term"], (-1, *[1] * max(dimensions, np.ndim(s["cost.rent_term"])))
         terms, prices = np.reshape(list(quoted), shape), np.reshape(list(quoted.values()), shape)
-        suits = np.isnan(wanted) | np.isclose(terms, wanted)
+        suits = s.where_auto("cost.rent_term") | np.isclose(terms, wanted)
         s.require(suits.any(axis=0), "cost.rent_term", f"{name} has no quote for this term. Add one, or use auto.")
         return terms, np.where(suits, prices, np.inf)
     on_demand, share = _unquoted(s, platform, "cost.rent"), s["cost.contract_share"]
     dimensions = max(dimensions, np.broadcast(on_demand, share, s["cost.rent_term"]).ndim)
     every_term = TERMS.reshape(-1, *[1] * dimensions)
-    terms = np.where(np.isnan(s["cost.rent_term"]), every_term, s["cost.rent_term"])
+    terms = np.where(s.where_auto("cost.rent_term"), every_term, s["cost.rent_term"])
     return terms, term_price(on_demand, terms, share)
 
 

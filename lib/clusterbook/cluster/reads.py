@@ -12,9 +12,7 @@ from clusterbook.scenario.recording import derived
 @derived
 def read_rate(s: Scenario) -> BytesPerSecond:
     """Rate at which a job reads new data while it is not stalled."""
-    return s.unless_auto(
-        "storage.consumption", lambda: training_step(s)["tokens_per_second"] * s["job.bytes_per_token"]
-    )
+    return s.unless_auto("storage.consumption", lambda: _tokens_per_second(s) * s["job.bytes_per_token"])
 
 
 @derived
@@ -23,12 +21,16 @@ def step_time(s: Scenario) -> Seconds:
     return s.unless_auto("storage.step_time", lambda: training_step(s)["step"])
 
 
+def _tokens_per_second(s: Scenario) -> Number:
+    return training_step(s)["tokens_per_second"]
+
+
 @derived
 def bytes_read(s: Scenario) -> Bytes:
     """What the whole run reads: its tokens, at job.bytes_per_token or at what a stated read rate implies."""
     if s.is_auto("storage.consumption"):
         return s["job.tokens"] * s["job.bytes_per_token"]
-    return s["job.tokens"] * read_rate(s) / training_step(s)["tokens_per_second"]
+    return s["job.tokens"] * read_rate(s) / _tokens_per_second(s)
 
 
 @derived

@@ -76,9 +76,9 @@ def stores(s: Scenario) -> list[CheckpointStore]:
 
 def _durable_store(s: Scenario, size: Bytes, wanted: Seconds) -> CheckpointStore:
     written, read = delta_costs(s["checkpoint.deltas"], s["checkpoint.delta_share"])
-    stated = s["checkpoint.durable_bandwidth"]
-    write = np.where(np.isnan(stated), save_time(s, size * written), size * written / stated)
-    load = np.where(np.isnan(stated), load_time(s, size * read), size * read / stated)
+    stated, is_auto = s["checkpoint.durable_bandwidth"], s.where_auto("checkpoint.durable_bandwidth")
+    write = np.where(is_auto, save_time(s, size * written), size * written / stated)
+    load = np.where(is_auto, load_time(s, size * read), size * read / stated)
     return CheckpointStore(BUILDING, wanted, write, load)
 
 

@@ -57,10 +57,11 @@ def _as_logged(s: Scenario) -> Answer:
     an assumption, and the error grows with the distance from that one checked job.
     """
     speed, here, then = s["job.logged_speed"], is_logged_job(s), logged_job(s)
-    if np.any(np.isnan(speed)):  # a sweep that also asks what we would predict
+    unlogged = s.where_auto("job.logged_speed")
+    if np.any(unlogged):  # a sweep that also asks what we would predict
         filled = replace(s.entry("job.logged_speed"), value=np.nan_to_num(speed, nan=np.nanmax(speed)))
         mine = _as_logged(replace(s, entries=s.entries | {"job.logged_speed": filled}))
-        return {name: np.where(np.isnan(speed), value, mine[name]) for name, value in _predicted(s).items()}
+        return {name: np.where(unlogged, value, mine[name]) for name, value in _predicted(s).items()}
 
     predicted = _predicted(s.with_si(checked_only_on(then)))
     central = _predicted(then.with_si({"job.step_quantile": 0.5}))

@@ -60,7 +60,7 @@ def zoning(s: Scenario) -> Zoning:
     group = np.minimum(group_domains(s), needed_domains(s))
     s.require(group <= size, "spares.group_gpus", "takes more domains than spares.zone_gpus holds. Lower it.")
     owned = s["site.gpus"] // s["hardware.domain_gpus"]
-    return Zoning(size, group, most=np.where(np.isnan(owned), np.inf, np.ceil(owned / size)))
+    return Zoning(size, group, most=np.where(s.where_auto("site.gpus"), np.inf, np.ceil(owned / size)))
 
 
 @derived
@@ -86,7 +86,7 @@ def shrink_gpus(s: Scenario) -> Count:
     def of_the_layout() -> Count:
         step = training_step(s)
         replica = step["pipeline"] * np.maximum(step["tensor"] * step["context"], step["expert"])
-        return np.where(np.isnan(s["job.batch"]), replica, model.shrinking_unit(s["job.gpus"], replica, step["batch"]))
+        return np.where(s.where_auto("job.batch"), replica, model.shrinking_unit(s["job.gpus"], replica, step["batch"]))
 
     return s.unless_auto("recovery.shrink_gpus", of_the_layout)
 

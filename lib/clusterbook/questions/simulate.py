@@ -82,6 +82,7 @@ def _pool(s: Scenario, felt: Rates, unit: int) -> simulator.Pool:
     domain, tray = s["hardware.domain_gpus"], tray_gpus(s)
     software, *_ = felt
     in_whole_pool = (software, *hardware_rates(s, installed * domain, installed)) if least else felt
+    repairs = (0, s["failures.repair"], s["failures.domain_repair"], s["failures.building_repair"])
     pool = simulator.Pool(
         domains=int(installed),
         needed=int(needed_domains(s)),
@@ -91,9 +92,7 @@ def _pool(s: Scenario, felt: Rates, unit: int) -> simulator.Pool:
         buildings=int(buildings(s, installed)),
         fault_rates=map_leaves(float, in_whole_pool),
         interruption_rates=map_leaves(float, felt),
-        repairs=map_leaves(
-            float, (0, s["failures.repair"], s["failures.domain_repair"], s["failures.building_repair"])
-        ),
+        repairs=map_leaves(float, repairs),
         clustering=map_leaves(float, clustering(s)),
         unit=unit,
     )

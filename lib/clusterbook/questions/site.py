@@ -81,7 +81,7 @@ def _feeds(s: Scenario, site: Site) -> Answer:
     under_ceiling = gpus_fed(s["power.ceiling"], each * budget.pue, domain)
     return {
         "gpus_per_feed": per_feed,
-        "gpus_fed": np.where(np.isnan(under_ceiling), site.buildings * per_feed, under_ceiling),
+        "gpus_fed": np.where(s.where_auto("power.ceiling"), site.buildings * per_feed, under_ceiling),
     }
 
 

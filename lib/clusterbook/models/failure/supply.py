@@ -156,7 +156,7 @@ def pool_supply(
     shrinks, whole = least < needed, availability(domain, needed, installed, zoning)
     if not np.any(shrinks):
         return Supply(np.clip(whole, 0, 1), 1.0)
-    running = np.where(shrinks, availability(domain, least, installed), whole)
+    running: Fraction = np.where(shrinks, availability(domain, least, installed), whole)
     missing = needed * np.maximum(running - mean_job_size(domain, least, needed, installed, zoning), 0)
     short = np.maximum(running - whole, TINY)  # share of the time
     given_up = np.minimum(in_whole_units(np.clip(missing / short, 1, needed), unit), needed - least)
