@@ -224,7 +224,10 @@ def test_replicas_that_train_apart_make_up_for_what_their_tokens_do_not_teach():
     s = load(["h100-cluster", "diloco"], SMALL).quietly()
     (design,) = size(s, "2 d", "h100")
     run = ask("cluster", s.with_values(design.values))
-    assert design.tokens > s["job.tokens"]
+    (together,) = size(load("h100-cluster", SMALL), "2 d", "h100")
+    two_replicas = 2 ** (-0.0116 / 0.049)  # what a token then teaches, by the law of the loss
+    assert design.tokens > 1.1 * together.tokens
+    assert learning(design) * two_replicas == pytest.approx(learning(together), rel=0.03)
     assert (design.time_to_train, design.token_worth) == pytest.approx(
         (run.time_to_train.item(), run.token_worth.item())
     )

@@ -58,6 +58,7 @@ def cluster_of(workers, folder):
             process.wait()
 
 
+@pytest.mark.slow
 def test_the_loss_of_one_worker_changes_nothing_and_that_of_all_is_one_message(tmp_path, monkeypatch):
     monkeypatch.setattr(remote, "NO_WORKER_SECONDS", 1)
     expected = sweep("simulate", SIMULATION, OVER, workers=1)
@@ -77,6 +78,7 @@ def test_the_loss_of_one_worker_changes_nothing_and_that_of_all_is_one_message(t
     xr.testing.assert_identical(sweep("simulate", SIMULATION, OVER, workers=1), expected)
 
 
+@pytest.mark.slow
 def test_a_report_is_the_same_there_and_a_lost_scheduler_is_one_message(empty_folder):
     Path("mine.yaml").write_text("extends: textbook\nvalues: {job.gpus: 640}")
     with cluster_of(1, empty_folder) as cluster:

@@ -80,6 +80,7 @@ def test_a_seed_repeats_and_few_samples_are_owned_up_to():
     assert "rough" in one.warnings[0]
 
 
+@pytest.mark.slow
 def test_the_written_scenario_meets_the_observations_and_judges_none(cli, tmp_path):
     out, observed = tmp_path / "inferred.yaml", "goodput.goodput=86..86.5%"
     result = cli("infer", "prometheus", "--observe", observed, "--samples", 256, "--json", "--out", out)

@@ -2,23 +2,31 @@
 
 import pytest
 
-from clusterbook import ask, infer, judge, load
+from clusterbook import ask, judge, load, workbook
+from clusterbook.study.inference import figures_by
+from clusterbook.study.inference.kept import read_kept
+from clusterbook.study.inference.observations import from_claim
 
 HOUR, MINUTE = 3600, 60
 
 
 @pytest.fixture(scope="module")
-def found():
-    return infer("prometheus", by="meta", samples=64, reuse="prometheus-inferred")
+def observations():
+    """Not through `infer`, which would sample for minutes if the kept samples were stale."""
+    prior = load("prometheus")
+    return [from_claim(claim, prior) for claim in figures_by("meta")]
 
 
-def test_the_kept_samples_are_those_of_todays_model(found):
-    assert found.reused, "a model or a range has changed: run `make inferred`, then `make reports`"
+@pytest.mark.slow
+def test_the_kept_samples_are_those_of_todays_model(observations):
+    kept = read_kept(workbook.params()["prometheus-inferred"].with_suffix(".nc"), observations)
+    assert kept, "a model or a range has changed: run `make inferred`, then `make reports`"
 
 
-def test_it_judges_no_claim_that_it_was_fitted_to(found):
+@pytest.mark.slow
+def test_it_judges_no_claim_that_it_was_fitted_to(observations):
     inferred = load("prometheus-inferred")
-    verdicts = {each.name: judge(each.name, inferred).verdict for each in found.observations if each.ranges}
+    verdicts = {each.name: judge(each.name, inferred).verdict for each in observations if each.ranges}
     assert set(verdicts.values()) == {"fitted"}
 
 
