@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -32,9 +33,17 @@ def interrupt_after_two(work):
         next(outcomes), next(outcomes)
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_the_worker_count():
     one, two = (sweep("simulate", SIMULATION, OVER, workers=workers) for workers in (1, 2))
     xr.testing.assert_identical(one, two)
+
+
+def test_a_batch_that_cannot_resume_still_shows_its_progress():
+    own = {"with_reserve": lambda needed, reserve: needed}
+    work, steps = [replace(job, scenario=job.scenario.with_formulas(own)) for job in jobs(1, 2)], []
+    assert dict(run_batch(work, Pool(1, None, lambda *step: steps.append(step)))) == {0: 2, 1: 4}
+    assert steps == [(1, 2), (2, 2)]
 
 
 def test_a_bad_case_is_reported_and_only_it_is_run_again():
@@ -65,6 +74,7 @@ def test_nothing_is_reused_after_a_change(change, tmp_path, monkeypatch):
     assert CALLS == [1, 2, 3]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGHUP, signal.SIGKILL])
 def test_workers_end_with_their_parent(stop):
     endless = ["--set", "simulation.duration=10 years", "--set", "job.gpus=1M", "--over", "simulation.seed=1;2;3;4"]

@@ -5,7 +5,8 @@ import pytest
 
 from clusterbook import draws, load
 from clusterbook.questions import find_question
-from clusterbook.study.sampling import draw, evaluate, evaluate_exactly, ranges_of, unit_cube
+from clusterbook.scenario.ranges import draw, unit_cube
+from clusterbook.study.sampling import evaluate, evaluate_exactly, ranges_of
 
 STEP = find_question("step")
 FIXED_SHAPE = {"job.sequence": 8192, "job.batch": 2048, "job.gpus": 1024}

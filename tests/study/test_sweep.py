@@ -4,8 +4,9 @@ import xarray as xr
 
 from clusterbook import InputError, ask, load, sweep
 from clusterbook.questions import NAMES, find_question
+from clusterbook.scenario.ranges import draw, unit_cube
 from clusterbook.study.batch import Pool
-from clusterbook.study.sampling import draw, evaluate_exactly, ranges_of, unit_cube
+from clusterbook.study.sampling import evaluate_exactly, ranges_of
 from clusterbook.study.sweep import sweep_each
 
 

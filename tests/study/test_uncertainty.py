@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from clusterbook import InputError, draws, load, uncertainty
+from clusterbook.scenario.ranges import draw, unit_cube
 from clusterbook.study.break_even import break_even
-from clusterbook.study.sampling import draw, unit_cube
 
 
 def ranged(value, low, high):

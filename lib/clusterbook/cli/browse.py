@@ -7,11 +7,20 @@ import sysconfig
 from pathlib import Path
 from typing import Annotated
 
-import pandas as pd
 import typer
 
 from clusterbook import workbook
-from clusterbook.cli.common import Json, ScenarioName, Set, With, print_json, print_table, scenario_with, warn
+from clusterbook.cli.common import (
+    Json,
+    ScenarioName,
+    Set,
+    With,
+    print_frame,
+    print_json,
+    print_table,
+    scenario_with,
+    warn,
+)
 from clusterbook.questions import NAMES, find_question
 from clusterbook.scenario import schema, shipped
 from clusterbook.scenario.layers import CHANGES
@@ -33,31 +42,32 @@ def list_(
     """List the reports, questions, scenarios, changes and main keys; or a question's results and keys; or search."""
     if topic is None:
         _list_everything()
-        return
-    if topic in ("keys", "main"):
+    elif topic in ("keys", "main"):
         _list_main_keys()
-        return
-    if topic == "changes":
+    elif topic == "changes":
         _list_changes()
-        return
-    name = topic.replace("-", "_")
+    else:
+        _list_topic(topic)
+
+
+def _list_topic(topic: str) -> None:
+    name, found = topic.replace("-", "_"), search(topic)
+    has_keys = name in (*NAMES, *SECTIONS)
     if name in NAMES:
-        _print_listing(list_results(name), find_question(name).summary)
-    found = search(topic)
-    if name in (*NAMES, *SECTIONS):
+        print_frame(list_results(name), find_question(name).summary)
+    if has_keys:
         found = found[found.kind == CHANGE]
-    if len(found):
-        _print_listing(found)
-        if name not in (*NAMES, *SECTIONS):
-            return
-    _print_listing(list_keys(name)[["takes", "meaning"]])
+    if not found.empty:
+        print_frame(found)
+    if has_keys or found.empty:  # `list_keys` refuses an unknown word, and suggests a topic
+        print_frame(list_keys(name)[["takes", "meaning"]])
 
 
 def _list_everything() -> None:
     from clusterbook.publish.notebooks import known_reports
 
     print_table(["report", ""], [(name, notebook.title) for name, notebook in known_reports().items()])
-    _print_listing(list_questions())
+    print_frame(list_questions())
     print_table(["scenario", ""], shipped().items())
     _list_changes()
     for key in schema().values():
@@ -67,18 +77,14 @@ def _list_everything() -> None:
 
 
 def _list_changes() -> None:
-    print_table(["change, for --with", ""], shipped(CHANGES).items())
+    print_table([CHANGE, ""], shipped(CHANGES).items())
 
 
 def _list_main_keys() -> None:
     main = list_keys("main", DEFAULTS_ALONE)[["value", "meaning"]].rename(columns={"value": "default"})
-    _print_listing(main, f"The keys to state first. The other {len(schema()) - len(main)} can keep their defaults.")
+    print_frame(main, f"The keys to state first. The other {len(schema()) - len(main)} can keep their defaults.")
     print(f"`clusterbook list TOPIC` shows the keys of a question or of a section: {', '.join(SECTIONS)}.")
     print("Any other word is searched for.")
-
-
-def _print_listing(listing: pd.DataFrame, title: str | None = None) -> None:
-    print_table([str(listing.index.name), *listing.columns], listing.itertuples(), title)
 
 
 def show(scenario: ScenarioName = DEFAULT, with_: With = None, set_: Set = None, as_json: Json = False) -> None:

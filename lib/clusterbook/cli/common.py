@@ -2,13 +2,15 @@
 
 import json
 import re
+import shlex
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
+import pandas as pd
 import typer
 from rich import box
 from rich.console import Console
@@ -91,6 +93,16 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: 
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()) + "\n")
+
+
+def print_frame(table: pd.DataFrame, title: str | None = None) -> None:
+    """The same for a DataFrame, whose index is the first column."""
+    print_table([str(table.index.name or ""), *table.columns], table.itertuples(), title)
+
+
+def as_options(values: Mapping[str, Any]) -> str:
+    """The options that lay these values over a scenario, as a shell takes them."""
+    return " ".join(f"--set {shlex.quote(f'{key}={value}')}" for key, value in values.items())
 
 
 def _printable(text: object) -> str:

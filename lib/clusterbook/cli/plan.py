@@ -9,8 +9,9 @@ from clusterbook.cli.common import (
     ScenarioName,
     Set,
     With,
+    as_options,
+    print_frame,
     print_json,
-    print_table,
     printed_warnings,
     scenario_with,
 )
@@ -41,9 +42,8 @@ def plan(
         print_json(about | best | {"runners_up": runners_up, "warnings": found.warnings})
         return
     print(found.summary + "\n")
-    table = found.table()
-    print_table(["", *table.columns], map(list, table.itertuples()))
-    print("As a scenario:", *(f"--set {key}={value}" for key, value in found.values.items()))
+    print_frame(found.table())
+    print("As a scenario:", as_options(found.values))
 
 
 def _share(text: str | None, option: str) -> float | None:

@@ -1,6 +1,5 @@
 """`clusterbook size`: the smallest job that meets a deadline, on each platform."""
 
-import shlex
 from dataclasses import asdict
 from typing import Annotated
 
@@ -11,8 +10,9 @@ from clusterbook.cli.common import (
     ScenarioName,
     Set,
     With,
+    as_options,
+    print_frame,
     print_json,
-    print_table,
     printed_warnings,
     scenario_with,
 )
@@ -42,10 +42,9 @@ def size(
     if as_json:
         print_json([asdict(each) for each in found])
         return
-    table = found.table()
     print(f"{found.heading}\n")
-    print_table(["", *table.columns], map(list, table.itertuples()))
+    print_frame(found.table())
     for each in found:
         print(f"{each.platform}: {each.summary}")
         if each.gpus:
-            print("  As a scenario:", *(f"--set {shlex.quote(f'{key}={value}')}" for key, value in each.values.items()))
+            print("  As a scenario:", as_options(each.values))

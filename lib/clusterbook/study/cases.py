@@ -37,20 +37,13 @@ class Case:
     columns: dict[str, Any]
 
 
-def read_cases(
-    path: Path,
-    base: Extends,
-    changes: Mapping[str, str],
-    notes: Notes | None = None,
-    with_: Sequence[str] | None = None,
-) -> list[Case]:
+def read_cases(path: Path, base: Extends, changes: Mapping[str, str], with_: Sequence[str] | None = None) -> list[Case]:
     """The cases of a table. An empty cell keeps the base's value, and `with_` and `changes` apply to every row.
 
-    What the user should know about the table is added to the warnings of `notes`, or else issued as a warning.
+    What the user should know about the table is issued as a warning.
     """
-    table = read_case_table(path, notes or Notes())
-    if notes is None:
-        issue(table.notes.warnings, stacklevel=2)
+    table = read_case_table(path, Notes())
+    issue(table.notes.warnings, stacklevel=2)
     return cases_of(table, base, changes, with_)
 
 

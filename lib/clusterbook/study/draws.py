@@ -7,7 +7,8 @@ import xarray as xr
 
 from clusterbook.questions import Asked, as_question, as_scenario
 from clusterbook.scenario import Scenario
-from clusterbook.study.sampling import draw, evaluate, ranges_of, require_power_of_two, unit_cube
+from clusterbook.scenario.ranges import draw, unit_cube
+from clusterbook.study.sampling import evaluate, ranges_of, require_power_of_two
 from clusterbook.study.sweep import refuse_if_large
 from clusterbook.workbook import DEFAULT
 

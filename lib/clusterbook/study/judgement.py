@@ -11,6 +11,7 @@ from clusterbook.questions import find_question
 from clusterbook.scenario import Scenario, fmt, schema
 from clusterbook.study.break_even import BreakEven
 from clusterbook.study.ledger import Claim
+from clusterbook.study.records import finite
 
 # How much stands behind a computed figure. A verdict says whether a claim holds; this says how far to trust that.
 EVIDENCE = {
@@ -128,7 +129,7 @@ class Judgement:
             "scenario": claim.scenario or None,
             "given": self._given(),
             "reported": claim.reported_value if tested else None,
-            "computed": _finite(self.computed),
+            "computed": finite(self.computed),
             "unit": claim.unit if tested else None,
             "measure": find_question(claim.question).results[claim.result].meaning if tested else None,
             "reported_text": claim.reported_text,
@@ -141,18 +142,18 @@ class Judgement:
             "meets": bool(claim.meets(self.computed)) if tested else None,
             "share": self.share,
             "share_text": None if self.share is None else share_text(self.share),
-            "shown": _finite(self.shown),
-            "interval": self.interval and [_finite(end) for end in self.interval],
+            "shown": finite(self.shown),
+            "interval": self.interval and [finite(end) for end in self.interval],
             "interval_text": self.interval_text,
             "weak": self.is_weak,
             "break_even": self.break_even and asdict(self.break_even),
             "condition": self.condition or None,
             "matters_most": self.matters_most,
             "switch": list(claim.switch),
-            "switched_off": _finite(self.switched_off),
+            "switched_off": finite(self.switched_off),
             "doubts": list(self.doubts),
             "formulas_changed": list(self.formulas_changed),
-            "reproduced": again and {"value": _finite(again.value), "with": again.values, "text": again.text},
+            "reproduced": again and {"value": finite(again.value), "with": again.values, "text": again.text},
             "settled_by": claim.settled_by or None,
         }
 
@@ -191,7 +192,3 @@ def share_text(share: float) -> str:
     if share in (0, 1):
         return "all" if share else "none"
     return fmt(share, "fraction", 3 if share < PLAUSIBLE_SHARE <= round(share, 3) else 2)
-
-
-def _finite(value: float | None) -> float | None:
-    return value if value is not None and math.isfinite(value) else None

@@ -40,6 +40,11 @@ def plain(name: str, value: Any, unit: str | None) -> Any:
     return int(value) if unit == "count" and value.is_integer() else value
 
 
+def finite(value: float | None) -> float | None:
+    """A number for JSON, which has none that is infinite or NaN."""
+    return float(value) if value is not None and math.isfinite(value) else None
+
+
 def describe_inputs(scenario: Scenario, keys: Container[str]) -> dict[str, Any]:
     """The `inputs` of a stored result, as bare values, and their `origins`."""
     entries = {key: entry for key, entry in scenario.entries.items() if key in keys}

@@ -6,11 +6,9 @@ from clusterbook.errors import InputError
 from clusterbook.layouts.samples import PILOTS, sampling
 from clusterbook.questions import Question
 from clusterbook.scenario import Scenario
-from clusterbook.scenario.ranges import Ranges, Samples, draw, ranges_among, unit_cube, values_at
+from clusterbook.scenario.ranges import Ranges, Samples, draw, ranges_among
 from clusterbook.study.batch import Pool
 from clusterbook.study.sweep import answer_all
-
-__all__ = ["Ranges", "Samples", "draw", "evaluate", "ranges_of", "require_power_of_two", "unit_cube", "values_at"]
 
 HERE = Pool(workers=1)
 
@@ -43,7 +41,7 @@ def evaluate_exactly(question: Question, scenario: Scenario, points: Samples, po
         answer = question.answer(scenario.with_samples(points))
         return {name: np.broadcast_to(values, size) for name, values in answer.items()}
     cases = [scenario.with_samples({key: values[n].item() for key, values in points.items()}) for n in range(size)]
-    answers = answer_all(question, cases, pool)
+    answers, _ = answer_all(question, cases, pool)
     for answer in answers:
         if isinstance(answer, Exception):
             raise answer

@@ -15,6 +15,7 @@ from clusterbook.study.run_tables import listed, read_runs
 from clusterbook.study.runs import MeasuredRun, Runs, measured_runs
 from clusterbook.study.stacks import Stack, learn_stack
 from clusterbook.tables import Notes, Reading
+from clusterbook.tables.table import counted
 
 FAR_OFF = 4  # times the prediction before the fit, or one over it. No stack that was checked comes near
 ODD = 1.5  # times the prediction from the other runs, or one over it
@@ -72,12 +73,12 @@ def _findings(runs: list[MeasuredRun], stack: Stack) -> Fit:
 
 def _values(runs: list[MeasuredRun], stack: Stack) -> dict[str, Estimate]:
     """The constants have no ranges, since their errors offset each other. `job.step_error` holds what is left."""
-    counted = "1 run" if len(runs) == 1 else f"{len(runs):,} runs"
+    basis = counted(len(runs), "run")
     values = {}
     for key, value in stack.constants.items():
-        values[key] = Estimate(value, f"{counted}, which only nudge it" if key in stack.unfixed else counted)
+        values[key] = Estimate(value, f"{basis}, which only nudge it" if key in stack.unfixed else basis)
     for key, value in stack.checked.items():
-        values[key] = Estimate(value, f"the errors of {counted} when left out" if key == "job.step_error" else counted)
+        values[key] = Estimate(value, f"the errors of {basis} when left out" if key == "job.step_error" else basis)
     return values
 
 

@@ -21,7 +21,7 @@ from clusterbook.scenario import Key, Scenario, schema
 from clusterbook.scenario.caveats import doubts_about_inputs, issue, speaks_for_itself, unread_keys, unused
 from clusterbook.scenario.recording import pass_on, recorded
 from clusterbook.scenario.schema import find_key
-from clusterbook.study.batch import Pool, Task, one_by_one, run_batch
+from clusterbook.study.batch import Pool, Task, run_batch, run_here
 from clusterbook.study.pieces import Grid, cut, joined
 
 MAX_POINTS = 5_000_000  # of a closed form, which takes them as arrays
@@ -89,7 +89,7 @@ def sweep_each(
         _at_point(scenario, dict(zip(looped, values, strict=True)), grid, place)
         for scenario, *values in product(scenarios, *looped.values())
     ]
-    outcomes, notes = _answer_and_note_all(question, points, pool, grid, place)
+    outcomes, notes = answer_all(question, points, pool, grid, place)
     errors = [outcome for outcome in outcomes if isinstance(outcome, Exception)]
     if len(errors) == len(outcomes):
         raise errors[0]
@@ -113,12 +113,7 @@ def sweep_each(
     return dataset.drop_vars("case").transpose("case", *axes), errors
 
 
-def answer_all(question: Question, scenarios: Sequence[Scenario | InputError], pool: Pool) -> list[Any]:
-    """Each scenario's answer or error."""
-    return _answer_and_note_all(question, scenarios, pool)[0]
-
-
-def _answer_and_note_all(
+def answer_all(
     question: Question,
     scenarios: Sequence[Scenario | InputError],
     pool: Pool,
@@ -131,14 +126,8 @@ def _answer_and_note_all(
     asked = question if question.is_own else question.name
     tasks = [Task(_answer, each.with_si(piece, place), (asked,)) for each in valid.values() for piece in pieces]
     is_quick = len(pieces) == 1 and (question.broadcasts or (question.is_own and not pool.workers))
-    if is_quick and not pool.scheduler:
-        done = {}
-        for position, outcome in one_by_one(tasks, pool):
-            done[position] = outcome
-            if len(tasks) > 1:
-                pool.on_progress(len(done), len(tasks))
-    else:
-        done = dict(run_batch(tasks, pool))
+    run = run_here if is_quick and not pool.scheduler else run_batch
+    done = dict(run(tasks, pool))
 
     outcomes: list[Any] = list(scenarios)
     notes: dict[int, Record] = {}

@@ -8,8 +8,9 @@ import xarray as xr
 from clusterbook.questions import Asked, as_question, as_scenario
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.caveats import with_caveats
+from clusterbook.scenario.ranges import draw, unit_cube
 from clusterbook.study.batch import Pool
-from clusterbook.study.sampling import draw, evaluate, ranges_of, require_power_of_two, unit_cube
+from clusterbook.study.sampling import evaluate, ranges_of, require_power_of_two
 from clusterbook.study.sweep import refuse_if_large
 from clusterbook.workbook import DEFAULT
 

@@ -10,14 +10,13 @@ import pandas as pd
 from clusterbook.errors import InputError
 from clusterbook.questions import Question, as_scenario, find_question
 from clusterbook.scenario import Scenario, load, schema
+from clusterbook.scenario.ranges import Ranges, Samples, draw, unit_cube
 from clusterbook.scenario.recording import recorded
 from clusterbook.study.break_even import BreakEven, break_even
 from clusterbook.study.judgement import PLAUSIBLE_SHARE, TAIL, Judgement, Reproduction, share_text
 from clusterbook.study.ledger import Claim, check_claim, find_claim
-from clusterbook.study.sampling import Ranges, Samples, draw, evaluate, unit_cube
+from clusterbook.study.sampling import evaluate
 from clusterbook.workbook import DEFAULT
-
-__all__ = ["Judgement", "as_claimed", "judge", "sampled_verdict"]
 
 NUDGE = 0.05  # how far an input without a range is moved to see whether the result depends on it
 RUN_ERROR = "job.run_quantile"
@@ -43,8 +42,8 @@ def judge(claim: Claim | str, scenario: Scenario | str = DEFAULT) -> Judgement:
     if not changed:
         return judgement
     change = f"This run changed {'a formula' if len(changed) == 1 else 'formulas'} ({', '.join(changed)})"
-    outcome = "would" if claim.meets(judgement.computed) else "would not"
-    reason = f"{change}. {judgement.reason}" if judgement.interval else f"{change}, and {outcome} meet the claim."
+    outcome = _would_meet(claim, judgement.computed)
+    reason = f"{change}. {judgement.reason}" if judgement.interval else f"{change}, and {outcome}."
     return replace(judgement, verdict="what-if", reason=reason, evidence="modelled", formulas_changed=changed)
 
 
@@ -57,21 +56,22 @@ def _judge(claim: Claim, scenario: Scenario) -> Judgement:
     premises = list(dict.fromkeys([*claim.premises, *published]))
 
     changed = [key for key in premises if not _same(run[key], original[key])]
-    comparable_only = bool(changed) or not _can_answer(question, run)
-    probed = original if comparable_only else run
+    computed = _computed_if_possible(claim, question, run)
+    probed = original if changed or computed is None else run
     probes = _probes(question, premises, original, probed)
     published_alone = not _moves(claim, question, probed, probes)
     evidence = "arithmetic" if published_alone else question.results[claim.result].evidence
-    if comparable_only:
-        return replace(_compare(claim, question, run, changed), evidence=evidence)
-    if left := [key for key in premises if _has_left(claim, question, run, key)]:
-        change = f"This run's inputs no longer give the {schema()[left[0]].label} of {run.text(left[0])}"
-        return replace(_what_if(claim, question, run, change), evidence=evidence)
+    if computed is None:
+        reason = "The claim's own figures do not fit this scenario, so it is not checked."
+        return Judgement(claim, "what-if", reason, evidence=evidence)
+    if change := _other_premises(run, changed) or _premise_left(claim, question, run, premises):
+        reason = f"{change}, and it {_would_meet(claim, computed)}."
+        return Judgement(claim, "what-if", reason, computed, scenario=run, evidence=evidence)
     if _was_fitted_to(claim, scenario):
         reason = "This scenario's values were chosen to meet the claim, so meeting it proves nothing."
-        judgement = Judgement(claim, "fitted", reason, _computed(claim, question, run), scenario=run)
+        judgement = Judgement(claim, "fitted", reason, computed, scenario=run)
     elif published_alone:
-        judgement = _by_arithmetic(claim, question, run)
+        judgement = _by_arithmetic(claim, question, run, computed)
     else:
         judgement = _by_sampling(claim, question, run, probes, scenario)
     return replace(judgement, evidence=evidence, reproduced=_reproduce(claim, question, scenario, published_alone))
@@ -111,13 +111,12 @@ def _computed(claim: Claim, question: Question, run: Scenario) -> float:
     return float(question.answer(run)[claim.result])
 
 
-def _can_answer(question: Question, run: Scenario) -> bool:
+def _computed_if_possible(claim: Claim, question: Question, run: Scenario) -> float | None:
     """A claim's own figures may not suit the user's: its job size, say, with their layout."""
     try:
-        question.answer(run)
+        return _computed(claim, question, run)
     except InputError:
-        return False
-    return True
+        return None
 
 
 def _same(one: Any, other: Any) -> bool:
@@ -126,12 +125,26 @@ def _same(one: Any, other: Any) -> bool:
     return bool(one == other)
 
 
-def _has_left(claim: Claim, question: Question, run: Scenario, key: str) -> bool:
-    """Whether changes have moved the run away from an observed premise, as a faster link does from a reported wait."""
-    if not schema()[key].observed:
-        return False
-    observed_anew = run.with_si({key: run[key]})
-    return not np.isclose(_computed(claim, question, run), _computed(claim, question, observed_anew), rtol=0.01, atol=0)
+def _other_premises(run: Scenario, changed: list[str]) -> str:
+    """The premises that this run changes, in words. Nothing if it changes none."""
+    changes = ", ".join(f"{schema()[key].label} {run.text(key)}" for key in changed[:3])
+    if len(changed) > 3:
+        changes += f" and {len(changed) - 3} more"
+    return f"This run has other premises ({changes})" if changed else ""
+
+
+def _premise_left(claim: Claim, question: Question, run: Scenario, premises: list[str]) -> str:
+    """The same for an observed premise that the run has moved away from, as a faster link does from a reported wait."""
+    for key in premises:
+        if schema()[key].observed:
+            observed_anew = _computed(claim, question, run.with_si({key: run[key]}))
+            if not np.isclose(_computed(claim, question, run), observed_anew, rtol=0.01, atol=0):
+                return f"This run's inputs no longer give the {schema()[key].label} of {run.text(key)}"
+    return ""
+
+
+def _would_meet(claim: Claim, computed: float) -> str:
+    return "would meet the claim" if claim.meets(computed) else "would not meet the claim"
 
 
 def _was_fitted_to(claim: Claim, scenario: Scenario) -> bool:
@@ -163,23 +176,7 @@ def _moves(claim: Claim, question: Question, run: Scenario, probes: Ranges) -> b
     return not np.allclose(values, _computed(claim, question, run), rtol=1e-13, atol=0)
 
 
-def _compare(claim: Claim, question: Question, run: Scenario, changed: list[str]) -> Judgement:
-    if not _can_answer(question, run):
-        return Judgement(claim, "what-if", "The claim's own figures do not fit this scenario, so it is not checked.")
-    changes = ", ".join(f"{schema()[key].label} {run.text(key)}" for key in changed[:3])
-    if len(changed) > 3:
-        changes += f" and {len(changed) - 3} more"
-    return _what_if(claim, question, run, f"This run has other premises ({changes})")
-
-
-def _what_if(claim: Claim, question: Question, run: Scenario, change: str) -> Judgement:
-    computed = _computed(claim, question, run)
-    outcome = "would" if claim.meets(computed) else "would not"
-    return Judgement(claim, "what-if", f"{change}, and it {outcome} meet the claim.", computed, scenario=run)
-
-
-def _by_arithmetic(claim: Claim, question: Question, run: Scenario) -> Judgement:
-    computed = _computed(claim, question, run)
+def _by_arithmetic(claim: Claim, question: Question, run: Scenario, computed: float) -> Judgement:
     verdict = "consistent" if claim.meets(computed) else "conflicts"
     reason = f"The published figures alone {'give it' if verdict == 'consistent' else 'rule it out'}."
     return Judgement(claim, verdict, reason, computed, scenario=run, switched_off=_switched_off(claim, question, run))

@@ -78,7 +78,8 @@ def _purchase(s: Scenario) -> Purchase:
         s = s.with_si({"job.deadline": _own_time(s)})
     on = {each.platform: each for each in candidates(s)}
     sizers = {name: Sizer(each.scenario.quietly()) for name, each in on.items()}
-    designs = {(route, name): design(on[name], sizers[name], schedule(s, route)) for route in ROUTES for name in sizers}
+    schedules = {route: schedule(s, route) for route in ROUTES}
+    designs = {(route, name): design(on[name], sizers[name], schedules[route]) for route in ROUTES for name in sizers}
     jobs = {key: sizers[each.platform].job(each.gpus) for key, each in designs.items() if each.gpus}
     if not jobs:
         reasons = [f"{name}: {designs['rent', name].summary}" for name in sizers]
@@ -109,10 +110,10 @@ def _purchase(s: Scenario) -> Purchase:
         offer=offer,
         winner=choice.clear_winner(offers, len(sizers)),
         offers=offers,
-        designs=Sizing(schedule(s, route).deadline, sizer.confidence, same_route),
+        designs=Sizing(schedules[route].deadline, sizer.confidence, same_route),
         use_after=use,
         by_use=pd.DataFrame(by_use),
-        choices=leeway.by_choice(on[platform], schedule(s, route), offer["cash"], use * busier[route, platform]),
+        choices=leeway.by_choice(on[platform], schedules[route], offer["cash"], use * busier[route, platform]),
         by_size=pd.concat(by_size, names=["platform"]),
         materials=bill_of_materials(job),
         assumptions=leeway.by_assumption(order, route, ranges),

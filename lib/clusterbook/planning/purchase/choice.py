@@ -60,12 +60,21 @@ def offer(design: Design, job: Scenario, use: Fraction) -> dict[str, Any]:
     checked = design.platform in s["job.checked_platforms"]
     basis, why, (cheapest, dearest) = _evidence(s, key, is_quoted)
     return {
-        **{
-            name: getattr(design, name)
-            for name in ("route", "platform", "reachable", "gpus", "gpus_provisioned", "chance")
-        },
-        **{"cost": cost, "cash": cash, "term": term, "price": price, "slope": slope},
-        **{"basis": basis, "why": why, "checked": checked, "doubts": (basis == GUESSED) + (not checked)},
+        "route": design.route,
+        "platform": design.platform,
+        "reachable": design.reachable,
+        "gpus": design.gpus,
+        "gpus_provisioned": design.gpus_provisioned,
+        "chance": design.chance,
+        "cost": cost,
+        "cash": cash,
+        "term": term,
+        "price": price,
+        "slope": slope,
+        "basis": basis,
+        "why": why,
+        "checked": checked,
+        "doubts": (basis == GUESSED) + (not checked),
         "price_may_save": (1 - cheapest) * price * slope,
         "price_may_add": (dearest - 1) * price * slope,
         "speed_may_save": 0 if checked else (1 - fastest) * cost,

@@ -15,7 +15,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 from html import escape
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -94,22 +93,15 @@ def size(
     counts too. An argument that is left out comes from `job.deadline`, `hardware.candidates` or `job.confidence`.
     """
     s = as_scenario(scenario)
-    for argument, values in _arguments(deadline, platforms, confidence).items():
-        s = s.with_values(values, argument)
+    if deadline is not None:
+        s = s.with_values(_deadline(deadline), "deadline")
+    if platforms:
+        names = [platforms] if isinstance(platforms, str) else list(platforms)
+        s = s.with_values({"hardware.candidates": names}, "platform")
+    if confidence is not None:
+        s = s.with_values({"job.confidence": confidence}, "confidence")
     found, warnings = with_caveats("size", _sizing, s)
     return replace(found, warnings=tuple(warnings))
-
-
-def _arguments(deadline: Any, platforms: Any, confidence: Any) -> dict[str, dict[str, Any]]:
-    """Each argument that was given, as the scenario value that it stands for."""
-    given: dict[str, dict[str, Any]] = {}
-    if deadline is not None:
-        given["deadline"] = _deadline(deadline)
-    if platforms:
-        given["platform"] = {"hardware.candidates": [platforms] if isinstance(platforms, str) else list(platforms)}
-    if confidence is not None:
-        given["confidence"] = {"job.confidence": confidence}
-    return given
 
 
 def _deadline(deadline: str | float | date) -> dict[str, str]:

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from clusterbook.cluster.job import PEAKS
-from clusterbook.models.quantities import Seconds
 from clusterbook.planning.sizing.candidates import Candidate
 from clusterbook.planning.sizing.remedies import WHY, Change, changes, what_binds, written
 from clusterbook.planning.sizing.schedule import Route, Schedule
@@ -15,6 +14,8 @@ from clusterbook.planning.sizing.trials import MOST_GPUS, batch_binds, batch_of
 from clusterbook.questions import cluster, ownership, pool
 from clusterbook.scenario import Scenario, fmt
 from clusterbook.scenario.recording import recorded
+from clusterbook.study.records import finite
+from clusterbook.tables.table import counted
 
 FROM_CLUSTER = ("time_to_train", "site_power", "capex", "cost", "goodput", "mfu", "token_worth")
 WAITING = {"buy": "A bought cluster is ready in", "rent": "Rented GPUs are ready in"}
@@ -84,7 +85,7 @@ def _sized(candidate: Candidate, sizer: Sizer, schedule: Schedule) -> Design:
     binds = what_binds(sizer, found.gpus)
     remedies = changes(sizer, found.gpus, binds, schedule)
     summary = f"{_out_of_reach(found, binds, sizer.confidence)}{held} {_said(remedies)}"
-    figures |= {"earliest": _finite(found.end), "changes": [change.values for change in remedies]}
+    figures |= {"earliest": finite(found.end), "changes": [change.values for change in remedies]}
     return Design(candidate.platform, False, binds, summary, **figures)
 
 
@@ -108,8 +109,8 @@ def _figures(sizer: Sizer, gpus: int, schedule: Schedule) -> tuple[dict[str, Any
         "tokens": float(s["job.tokens"]),
         "batch": int(batch_of(s)),
         "chance": schedule.chance(odds),
-        "time_low": _finite(odds.time(0.05)),
-        "time_high": _finite(odds.time(0.95)),
+        "time_low": finite(odds.time(0.05)),
+        "time_high": finite(odds.time(0.95)),
     }
     return figures, "batch" if batch_binds(s) else str(answer["binds"]), doubts
 
@@ -135,9 +136,8 @@ def _cannot_run(candidate: Candidate, sizer: Sizer, schedule: Schedule) -> Desig
         binds = "power ceiling" if trials[min(at for at in trials if trials[at].fits)].kept == 0 else "faults"
         remedies = changes(sizer, min(fitting), binds, schedule)
         summary = f"No job that fits in memory ever ends, because {WHY[binds]}. {_said(remedies)}"
-        return Design(
-            candidate.platform, False, binds, summary, candidate.values, changes=[change.values for change in remedies]
-        )
+        values = [change.values for change in remedies]
+        return Design(candidate.platform, False, binds, summary, candidate.values, changes=values)
     refusal = trials[max(trials)].refusal
     if refusal and "optimiser state" not in str(refusal):
         raise refusal
@@ -149,7 +149,7 @@ def _cannot_run(candidate: Candidate, sizer: Sizer, schedule: Schedule) -> Desig
 
 
 def _in_reach(figures: dict[str, Any], schedule: Schedule) -> str:
-    racks = "1 rack" if figures["racks"] == 1 else f"{figures['racks']:,} racks"
+    racks = counted(figures["racks"], "rack")
     run = (
         f"{figures['gpus']:,} GPUs finish in {fmt(figures['time_to_train'], 's')}, and are on time with a chance of "
         f"{figures['chance']:.0%}."
@@ -180,7 +180,3 @@ def _said(remedies: list[Change]) -> str:
         return "No single change that was tried meets the deadline."
     options = [f"{change.key} to {change.value} (on {change.values['job.gpus']:,} GPUs)" for change in remedies]
     return f"To meet the deadline, set {', or '.join(options)}."
-
-
-def _finite(seconds: Seconds) -> float | None:
-    return float(seconds) if np.isfinite(seconds) else None

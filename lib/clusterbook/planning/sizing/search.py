@@ -80,10 +80,10 @@ class Search:
 
     def _climb(self, deadline: Seconds, rungs: list[int]) -> None:
         """Double the job until it is in time, or until two doublings in a row have gained nothing."""
-        stride = DOUBLINGS_AT_ONCE
-        for first in range(0, len(rungs), stride):
-            self._try(rungs[first : first + stride])
-            times = [self.tried[rung].finish for rung in rungs[: first + stride]]
+        for first in range(0, len(rungs), DOUBLINGS_AT_ONCE):
+            climbed = rungs[: first + DOUBLINGS_AT_ONCE]
+            self._try(climbed)
+            times = [self.tried[rung].finish for rung in climbed]
             is_past_peak = np.isfinite(min(times)) and np.argmin(times) < len(times) - 2
             if min(times) <= deadline or is_past_peak:
                 return

@@ -9,7 +9,7 @@ from clusterbook.study.batch.remote import on_dask
 from clusterbook.study.batch.store import code_digest
 from clusterbook.study.batch.task import Outcomes, Pool, Task
 
-__all__ = ["Outcomes", "Pool", "Task", "code_digest", "one_by_one", "run_batch"]
+__all__ = ["Outcomes", "Pool", "Task", "code_digest", "run_batch", "run_here"]
 
 
 def run_batch(jobs: Sequence[Task], pool: Pool, locally: Callable[..., Outcomes] | None = None) -> Outcomes:
@@ -18,20 +18,33 @@ def run_batch(jobs: Sequence[Task], pool: Pool, locally: Callable[..., Outcomes]
     Results are kept on disk until the whole batch has succeeded, so a rerun does only what is missing.
     """
     run = on_dask if pool.scheduler else locally or on_processes
-    if (len(jobs) == 1 and not pool.scheduler) or not all(job.can_resume for job in jobs):
-        yield from run(jobs, pool)
-        return
+    if len(jobs) == 1 and not pool.scheduler:
+        return run(jobs, pool)
+    outcomes = _resuming(jobs, pool, run) if all(job.can_resume for job in jobs) else run(jobs, pool)
+    return _with_progress(outcomes, len(jobs), pool)
 
+
+def run_here(jobs: Sequence[Task], pool: Pool) -> Outcomes:
+    """The same in this process and with nothing kept, for jobs that take less time than it would to store them."""
+    outcomes = one_by_one(jobs, pool)
+    return outcomes if len(jobs) == 1 else _with_progress(outcomes, len(jobs), pool)
+
+
+def _with_progress(outcomes: Outcomes, total: int, pool: Pool) -> Outcomes:
+    with closing(outcomes):
+        for done, outcome in enumerate(outcomes, 1):
+            pool.on_progress(done, total)
+            yield outcome
+
+
+def _resuming(jobs: Sequence[Task], pool: Pool, run: Callable[..., Outcomes]) -> Outcomes:
     paths = store.paths_for(jobs)
     waiting = []
-    done = 0
     for index, path in enumerate(paths):
         result = store.recall(path)
         if result is store.MISSING:
             waiting.append(index)
         else:
-            done += 1
-            pool.on_progress(done, len(jobs))
             yield index, result
 
     succeeded = True
@@ -42,8 +55,6 @@ def run_batch(jobs: Sequence[Task], pool: Pool, locally: Callable[..., Outcomes]
                 succeeded = False
             else:
                 store.keep(paths[index], result)
-            done += 1
-            pool.on_progress(done, len(jobs))
             yield index, result
     if succeeded:
         store.forget(paths)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from clusterbook.scenario import Scenario, schema
+from clusterbook.scenario.ranges import Samples
 from clusterbook.scenario.units import parse
 from clusterbook.study.inference.conditioning import Conditioned
 from clusterbook.study.inference.observations import Observation, without_own_inputs
-from clusterbook.study.sampling import Samples
 
 Values = dict[str, float]
 DIGITS = (3, 4, 6, 9, 15)

@@ -7,9 +7,9 @@ from itertools import combinations, compress
 import numpy as np
 
 from clusterbook.scenario import schema
+from clusterbook.scenario.ranges import Samples, draw, values_at
 from clusterbook.study.inference.observations import Observation
 from clusterbook.study.inference.sampler import Region, prior_points, sample_region
-from clusterbook.study.sampling import Samples, draw, values_at
 
 QUANTILES = {"p05": 0.05, "p50": 0.5, "p95": 0.95}
 

@@ -9,9 +9,10 @@ import numpy as np
 from clusterbook.errors import InputError, suggest
 from clusterbook.questions import Question, find_question
 from clusterbook.scenario import Scenario
+from clusterbook.scenario.ranges import Ranges, Samples, draw, unit_cube
 from clusterbook.scenario.units import QUANTITY, fmt, parse
 from clusterbook.study.ledger import SLACK, Claim
-from clusterbook.study.sampling import Ranges, Samples, draw, evaluate, evaluate_exactly, ranges_of, unit_cube
+from clusterbook.study.sampling import evaluate, evaluate_exactly, ranges_of
 from clusterbook.study.verdicts import as_claimed
 
 FORM = re.compile(r"(?P<question>[\w-]+)\.(?P<result>\w+)\s*=(?P<low>.*?)\.\.(?P<high>.*?)(?: when (?P<given>.+))?")

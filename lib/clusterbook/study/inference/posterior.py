@@ -14,6 +14,7 @@ from scipy import stats
 
 from clusterbook.errors import InputError
 from clusterbook.scenario import Scenario, schema
+from clusterbook.scenario.ranges import values_at
 from clusterbook.scenario.units import fmt
 from clusterbook.study.inference.choice import all_hold, consistent_values, rounded
 from clusterbook.study.inference.conditioning import QUANTILES, Conditioner
@@ -22,7 +23,6 @@ from clusterbook.study.inference.left_out import MOST_SAMPLES, leave_each_out
 from clusterbook.study.inference.observations import Observation, from_text, without_own_inputs
 from clusterbook.study.inference.sampler import SMALLEST_SHARE
 from clusterbook.study.ledger import ledger
-from clusterbook.study.sampling import values_at
 
 ENOUGH_SAMPLES = 200  # then a 5th percentile lies between the 2nd and the 8th
 NARROWED = 0.1  # the least gap between the cumulative shares of prior and posterior
