@@ -5,7 +5,6 @@ import io
 import json
 import math
 import os
-import re
 import shutil
 import signal
 import threading
@@ -16,14 +15,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-import charset_normalizer
 import pandas as pd
+from bs4 import UnicodeDammit
 
 from clusterbook.errors import InputError
 
 MEGABYTE = 1_000_000
 LARGEST_FILE = 2_000 * MEGABYTE
-ENCODINGS = ["utf_16", "utf_8", "cp1252"]  # the first that fits is taken; this UTF-16 needs its byte order mark
 GZIP_MARK = b"\x1f\x8b"
 STOPS = [stop for stop in signal.Signals if stop.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
@@ -39,23 +37,16 @@ def open_text(path: Path | str) -> Iterator[TextIO]:
             data: Any = file
             if data.peek().startswith(GZIP_MARK):
                 data = io.BufferedReader(gzip.GzipFile(fileobj=file), MEGABYTE)
-            yield io.TextIOWrapper(data, _encoding(data.peek()), errors="replace", newline="")
+            encoding = UnicodeDammit(_sample(data.peek()), user_encodings=["utf-8", "cp1252"]).original_encoding
+            yield io.TextIOWrapper(data, encoding, errors="replace", newline="")
     except (OSError, EOFError, UnicodeError, zlib.error) as error:
         raise InputError(f"{path}: cannot be read ({getattr(error, 'strerror', None) or error}).") from None
 
 
-def _encoding(start: bytes) -> str:
-    if re.match(rb"([^\0]\0){4}", start):  # UTF-16 with no byte order mark
-        return "utf_16_le"
-    if re.match(rb"(\0[^\0]){4}", start):
-        return "utf_16_be"
-    if start.isascii():
-        return "utf_8"
-    if len(start) > MEGABYTE // 2:  # stop at the end of a line and of a pair of bytes, so as to cut no character
-        cut = start.rfind(b"\n")
-        start = start[: cut + cut % 2]
-    matches = charset_normalizer.from_bytes(start, cp_isolation=ENCODINGS, threshold=math.inf)
-    return min((match.encoding for match in matches), key=ENCODINGS.index, default="utf_8")
+def _sample(start: bytes) -> bytes:
+    """The start of a long file up to the end of a line and of a pair of bytes, so that no character is cut."""
+    cut = start.rfind(b"\n")
+    return start[: cut + cut % 2] if len(start) > MEGABYTE // 2 and cut > 0 else start
 
 
 def text_blocks(path: Path | str, size: int = 4 * MEGABYTE, limit: float = math.inf) -> Iterator[str]:

@@ -17,7 +17,7 @@ values:
 """
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_file_as_people_save_it(tmp_path, encoding, newline):
     (path := tmp_path / "mine.yaml").write_bytes(EXAMPLE.replace("\n", newline).encode(encoding))

@@ -27,6 +27,12 @@ def test_a_long_file_is_not_misjudged_for_a_character_cut_in_two(tmp_path, encod
     assert all(block.endswith("\n") for block in blocks)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_western_text_in_utf_16_needs_no_byte_order_mark(tmp_path, encoding):
+    (tmp_path / "a").write_bytes("Lüfter,5 µs\r\n".encode(encoding))
+    assert read_text(tmp_path / "a") == "Lüfter,5 µs\n"
+
+
 def test_the_limit_holds_for_the_unzipped_text(tmp_path):
     (tmp_path / "a.gz").write_bytes(gzip.compress(b"a\n" * 600_000))
     with pytest.raises(InputError, match="limit of 1 MB"):
