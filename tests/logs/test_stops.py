@@ -61,6 +61,27 @@ def test_the_fitted_scenario_gives_back_the_goodput(findings_of, crashes):
     assert cb.ask("goodput", cb.load("my.yaml")).goodput == pytest.approx(made.goodput, abs=0.02)
 
 
+@pytest.mark.parametrize(("steps", "gpus"), [(60, 64), (60, 4096), (1000, 512)])
+def test_a_log_with_no_restart_gives_back_its_goodput_and_no_fault_rate(findings_of, steps, gpus):
+    made = make_run(steps=steps)
+    findings_of("run", megatron(made.attempts[0], gpus=gpus), "--out my.yaml")
+    assert cb.ask("goodput", cb.load("my.yaml")).goodput == pytest.approx(made.goodput, abs=0.02)
+    assert "failures.mtbi" not in Path("my.yaml").read_text()
+
+
+def test_faults_that_alone_cost_over_two_points_stay_and_are_named(run_fit):
+    run = run_fit("run", megatron(make_run(steps=1000).attempts[0], gpus=16_384), "--out my.yaml")
+    assert "too short to measure: faults." in " ".join(run.stderr.split())
+    assert "failures.mtbi" not in Path("my.yaml").read_text()
+
+
+def test_a_loss_that_the_user_states_outlasts_a_log_that_does_not_show_it(run_fit):
+    Path("my.yaml").write_text("extends: h100-cluster\nvalues: {recovery.manual_share: 50%}\n")
+    run = run_fit("run", megatron(make_run(steps=60).attempts[0], gpus=4096), "--out my.yaml")
+    assert cb.load("my.yaml")["recovery.manual_share"] == 0.5
+    assert "The scenario keeps" in run.stderr
+
+
 def test_stops_that_the_scenario_cannot_give_back_are_not_stored(findings_of):
     Path("my.yaml").write_text("extends: h100-cluster\nvalues: {checkpoint.durable_bandwidth: 10 MB/s}\n")
     found = findings_of(

@@ -1,6 +1,7 @@
 """The scenario values that a run's stops support, held to giving back the goodput that was measured."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -34,6 +35,16 @@ UNSEEN = {
     "recovery.time_limit": ("the queue", math.inf),
     "recovery.divergence_interval": ("divergences", math.inf),
 }
+# Losses that a scenario may only assume, in the order in which they give way to a log that kept more. Not the faults:
+# their rate decides the goodput of every larger job, and no stretch without one can fix it.
+GIVE_WAY = {
+    "recovery.manual_share": 0.0,
+    "recovery.shortage": "borrow",
+    "recovery.divergence_interval": math.inf,
+    "recovery.maintenance_interval": math.inf,
+    "recovery.evaluation": 0.0,
+    "checkpoint.pause": 0.0,
+}
 
 
 def add_stops(fit: Fit, run: Account, base: Scenario) -> None:
@@ -55,13 +66,11 @@ def add_stops(fit: Fit, run: Account, base: Scenario) -> None:
         _restart(fit, _without_long_waits(fit, downtimes, known), between, known)
     if len(planned):
         _planned_stops(fit, run, planned, known)
-    if len(stops) and (base.entry("recovery.shortage").origin != "yours" or _waits(fit, base) > COUNTED_TWICE):
-        fit.values["recovery.shortage"] = Estimate("borrow", "waits for hardware are in the logged downtime")
+    if len(stops):
+        stated = base.entry("recovery.shortage").origin == "yours"
+        if not stated or job_goodput(with_fitted(fit, base))["lost_waiting"] > COUNTED_TWICE:
+            fit.values["recovery.shortage"] = Estimate("borrow", "waits for hardware are in the logged downtime")
     _give_back(fit, run, base)
-
-
-def _waits(fit: Fit, base: Scenario) -> float:
-    return job_goodput(with_fitted(fit, base))["lost_waiting"]
 
 
 def _fault_rate(fit: Fit, count: int, up: float, known: Scenario) -> float:
@@ -160,7 +169,10 @@ def _give_back(fit: Fit, run: Account, base: Scenario) -> None:
             fit.values[key] = Estimate(
                 value, f"{why}; moved from {schema()[key].format(was)} to fit the goodput", reach
             )
-    fitted, whole, measured = goodput(unseen), goodput({}), fmt(shares["kept"], "fraction")
+    fitted, measured = goodput(unseen), fmt(shares["kept"], "fraction")
+    if abs(fitted - shares["kept"]) <= GIVES_BACK:
+        _drop_assumed_losses(fit, base, goodput, shares["kept"])
+    whole = goodput({})
     fit.add("scenario_goodput", "goodput of the fitted scenario", whole, "fraction")
     if abs(fitted - shares["kept"]) > GIVES_BACK:
         reason = (
@@ -173,4 +185,26 @@ def _give_back(fit: Fit, run: Account, base: Scenario) -> None:
         fit.remarks.append(
             f"The scenario keeps {fmt(whole, 'fraction')} where the log kept {measured}, since it goes on expecting "
             f"what the log is too short to measure: {', '.join(sorted(costly)) or 'rare stops'}."
+        )
+
+
+def _drop_assumed_losses(fit: Fit, base: Scenario, goodput: Callable[[dict[str, object]], float], kept: float) -> None:
+    """Switch off losses that the log does not show, until the scenario keeps nearly as much as the log did.
+
+    A value that the user stated, or that was fitted or published for this cluster, stays.
+    """
+    before, dropped = goodput({}), []
+    for key, off in GIVE_WAY.items():
+        now = goodput({})
+        if now >= kept - GIVES_BACK:
+            break
+        is_a_default = key not in fit.values and base.entry(key).origin in ("assumed", "measured")
+        if is_a_default and key not in base.stated and goodput({key: off}) > now + NEAR / 20:
+            fit.values[key] = Estimate(off, "the log shows no such loss, though it may be too short to")
+            dropped.append(key)
+    if dropped:
+        fit.remarks.append(
+            f"To give back the measured goodput, losses that the log does not show are switched off: "
+            f"{', '.join(dropped)}. With them the scenario keeps {fmt(before, 'fraction')}, which a longer run may be "
+            "nearer to. A value that you state yourself is kept."
         )
