@@ -22,6 +22,7 @@ BLOCK = 4 * MEGABYTE  # characters
 BLOCK_ROWS = 50_000
 WIDEST_SHEET = 2_000  # columns; a cell further right is a stray
 JSON_START = re.compile(r'\s*(\[\s*[{\]]|\{\s*")')
+COMMENTS_ABOVE_JSON = re.compile(r"\A(//.*\n)+(?=\s*[\[{])")
 Rows = Iterable[Sequence[Any]]
 
 
@@ -54,7 +55,7 @@ def sheets(path: Path, notes: Notes, forms: Sequence[Form], limit: float) -> Ite
         yield Sheet(_parquet(path), 0)
         return
     rest = map(_plain_text, text_blocks(path, BLOCK, limit))
-    first = next(rest, "")
+    first = COMMENTS_ABOVE_JSON.sub("", next(rest, ""))
     blocks = chain([first], rest)
     form = next((form for form in forms if form.recognises(first[:100_000])), None)
     if form:
@@ -72,7 +73,12 @@ def lines_of(blocks: Iterable[str]) -> Iterator[str]:
 
 
 def _plain_text(text: str) -> str:
-    """Terminals leave colour codes. Spreadsheets leave spaces that do not break, and some that have no width."""
+    """Terminals leave colour codes. Spreadsheets leave spaces that do not break, and some that have no width.
+
+    Text that was copied from a page may keep its code fence.
+    """
+    if "```" in text:
+        text = re.sub(r"(?m)^```\w*$", "", text)
     if "\x1b" in text:
         text = re.sub(r"\x1b\[[\d;]*[mK]", "", text)
     return text.replace("\xa0", " ").replace("\u202f", " ").replace("\u200b", "")

@@ -85,7 +85,7 @@ def _recognise(path: Path, reading: Reading) -> tuple[Trainer | None, Stamp | No
         for trainer in known:
             if len(steps := lines.filter(_step_lines(lines, trainer, reading))):
                 some = steps[:: len(steps) // 200 + 1]
-                if reading.pattern and "time" in own_pattern(reading.pattern).groupindex:
+                if reading.pattern and "time" in _own_pattern(reading.pattern).groupindex:
                     some = pa.array(_groups(some, reading.pattern)["time"].tolist())
                 has_time = {"time", "time_ms"} & trainer.fields.keys()
                 return trainer, None if has_time else stamp_of(some, reading.date_order or trainer.dates)
@@ -93,7 +93,7 @@ def _recognise(path: Path, reading: Reading) -> tuple[Trainer | None, Stamp | No
 
 
 def _lines(block: str, keep_colours: bool) -> pa.Array:
-    whole = pa.array([block.encode(errors="replace")], pa.binary()).view(pa.string())
+    whole = pa.array([block.replace("\xa0", " ").encode(errors="replace")], pa.binary()).view(pa.string())
     if not keep_colours and ("\x1b" in block or "033[" in block[:100_000]):
         whole = pc.replace_substring_regex(whole, COLOUR, "")
     return pc.split_pattern(whole, "\n").flatten()
@@ -101,7 +101,7 @@ def _lines(block: str, keep_colours: bool) -> pa.Array:
 
 def _step_lines(lines: pa.Array, trainer: Trainer, reading: Reading) -> np.ndarray:
     if reading.pattern:
-        search = own_pattern(reading.pattern).search
+        search = _own_pattern(reading.pattern).search
         return np.array([search(line, 0, LONGEST_LINE) is not None for line in lines.to_pylist()], bool)
     if not trainer.unless:
         return holds(lines, trainer.line)
@@ -126,7 +126,7 @@ def _marks(lines: pa.Array, places: np.ndarray, trainer: Trainer, stamp: Stamp |
                 yield places[at], *meaning(kind, found[found.lastindex] if found.lastindex else "nan"), times[at]
 
 
-def own_pattern(text: str) -> re.Pattern[str]:
+def _own_pattern(text: str) -> re.Pattern[str]:
     try:
         pattern = re.compile(re.sub(r"\(\?<(?=\w)", "(?P<", text))
     except (re.error, OverflowError, RecursionError) as error:
@@ -139,7 +139,7 @@ def own_pattern(text: str) -> re.Pattern[str]:
 
 
 def _groups(lines: pa.Array, pattern: str) -> pd.DataFrame:
-    found = map(own_pattern(pattern).search, lines.to_pylist())
+    found = map(_own_pattern(pattern).search, lines.to_pylist())
     cells = pd.DataFrame([match.groupdict("") for match in found if match], dtype="str")
     return cells.apply(lambda column: column.str.strip())
 
