@@ -3,7 +3,6 @@ import pytest
 from scipy import stats
 
 from clusterbook.logs import fault_statistics as statistics
-from clusterbook.logs.sorting import MANY, order_of
 from clusterbook.models.failure.fault_log import Outages
 
 
@@ -11,14 +10,6 @@ def test_nested_touching_and_open_records_merge_but_other_nodes_do_not():
     rows = [(0, 0, 10), (1, 1, 2), (0, 2, 3), (0, 5, 6), (0, 10, 12), (0, 13, np.inf), (0, 20, 21)]
     merged = statistics.merge_overlaps(Outages(*np.array(rows).T))
     assert list(zip(*merged, strict=True)) == [(0, 0, 12), (1, 1, 2), (0, 13, np.inf)]
-
-
-@pytest.mark.parametrize("least", [-5, 0, 1.7e9])
-@pytest.mark.parametrize("tick", [1.0, 0.001])
-def test_sorting_by_digits_agrees_with_numpy(least, tick):
-    times = least + tick * np.random.default_rng(0).integers(0, 10**5, MANY)
-    times[:2] = np.inf, -0.0
-    np.testing.assert_array_equal(order_of(times), np.argsort(times, kind="stable"))
 
 
 def test_survival_matches_scipy_with_ties_and_censoring():

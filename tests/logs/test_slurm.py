@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 from clusterbook.logs.slurm import read_jobs
-from clusterbook.logs.slurm_fit import INTERRUPTIONS, fit_jobs
+from clusterbook.logs.slurm_fit import fit_jobs
 from clusterbook.tables import Notes, Reading
 
+INTERRUPTIONS = ("NODE_FAIL", "BOOT_FAIL")
 ROWS = [
     ("JobID", "State", "Start", "End", "Elapsed", "NNodes", "AllocTRES"),
     ("1", "NODE_FAIL", "2025-01-01T00:00:00", "2025-01-02T01:00:00", "1-01:00:00", "2", "gres/gpu:h100=16,gres/gpu=16"),

@@ -16,7 +16,8 @@ from typer import Argument, Option
 from clusterbook.cli.common import Json, pairs, print_json, print_table, warn
 from clusterbook.errors import InputError, suggest
 from clusterbook.logs.result import Estimate, Figure, Fit
-from clusterbook.scenario import Scenario, schema
+from clusterbook.scenario import Scenario, load, schema
+from clusterbook.scenario.stated import DEFAULTS_ALONE
 from clusterbook.scenario.units import fmt, parse
 
 if TYPE_CHECKING:
@@ -171,7 +172,7 @@ def fit(
     request = Request(
         files=list(dict.fromkeys(files)),
         out=out,
-        base=scenario_file.base_of(out),
+        base=load(scenario_file.base_name(out)),
         reading=Reading(
             time_unit=time_unit,
             date_order=date_order,
@@ -239,7 +240,7 @@ def _store(result: Fit, files: list[Path], out: Path, force: bool) -> list[str]:
     trusted = {key: estimate for key, estimate in result.values.items() if force or not estimate.doubt}
     lines = [f"{out} is not written."]
     if trusted:
-        lines = scenario_file.save(out, trusted, data, result.warnings, result.extends or scenario_file.NEUTRAL_BASE)
+        lines = scenario_file.save(out, trusted, data, result.warnings, result.extends or DEFAULTS_ALONE)
     if withheld := [key for key in result.values if key not in trusted]:
         lines.append("Not stored, for the reasons above. Add --force to store them with their doubts:")
         lines += [f"  {key}: {schema()[key].format(result.values[key].value, 4)}" for key in withheld]

@@ -7,14 +7,14 @@ from scipy import special
 from clusterbook.logs import fault_statistics as statistics
 from clusterbook.logs.faults import FaultLog
 from clusterbook.logs.result import Estimate, Figure, Fit
-from clusterbook.logs.sorting import in_order
 from clusterbook.models.failure.bursts import Clustering, spell_memory
 from clusterbook.models.failure.fault_log import Outages, down_p99, down_shares, p99_of_logs
 from clusterbook.models.failure.rates import poisson_interval
 from clusterbook.models.failure.spares import spare_nodes
 from clusterbook.scenario import fmt
+from clusterbook.tables.times import DAY
 
-DAY, WEEK = 86_400.0, 604_800.0
+WEEK = 7 * DAY
 SPELL = 3 * WEEK  # the swing is fitted to suit this length, which therefore hardly moves the spares
 LONGEST_REPAIR = 3650 * DAY  # that a scenario takes
 ENOUGH = 30  # outages, below which only the rate and the mean repair are fitted
@@ -66,7 +66,7 @@ def fit_faults(
     outages = statistics.merge_overlaps(Outages(names.codes.to_numpy(), start, back))
     if not timed:
         outages = outages._replace(end=outages.start)
-    returns = in_order(outages.end)
+    returns = np.sort(outages.end)
     count, shares = len(outages.start), down_shares(outages._replace(end=returns), 0, span)
     mean_down = shares @ np.arange(len(shares))
 

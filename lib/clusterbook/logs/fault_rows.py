@@ -15,9 +15,8 @@ from clusterbook.logs.forms.slurm import SINFO
 from clusterbook.scenario import fmt
 from clusterbook.tables import Notes, Reading, Table, Wanted, read_table
 from clusterbook.tables.table import SUMMARY, each, matches, recode
-from clusterbook.tables.times import add_times, durations, is_blank
+from clusterbook.tables.times import DAY, add_times, durations, is_blank
 
-DAY = 86_400.0
 WHEN = "(time(stamp)?|date(time)?|ts|at|on|since)?"
 ROLES = {
     "node": "(node|host|server|machine)(name|id)? (node|host)list (instance|tray|device|asset|system)(name|id)? "

@@ -3,7 +3,6 @@
 import numpy as np
 from scipy import special
 
-from clusterbook.logs.sorting import in_order
 from clusterbook.models.compiled import kernel
 from clusterbook.models.failure.fault_log import Outages
 
@@ -47,7 +46,7 @@ def failed_again(node: np.ndarray, start: np.ndarray, end: np.ndarray, within: f
 
 def survival(lengths: np.ndarray, done: np.ndarray) -> Curve:
     """Kaplan-Meier: the lengths in order, and the share of repairs that outlast each. Open ones are censored."""
-    finished, still_open = in_order(lengths[done]), np.sort(lengths[~done])
+    finished, still_open = np.sort(lengths[done]), np.sort(lengths[~done])
     places = np.searchsorted(finished, still_open, "right")
     ends = np.insert(np.ones(len(finished)), places, 0)
     return np.insert(finished, places, still_open), np.cumprod(1 - ends / np.arange(len(ends), 0, -1))

@@ -8,12 +8,11 @@ import pandas as pd
 from scipy import special
 
 from clusterbook.errors import InputError
-from clusterbook.logs.plausible import KEEP_ODD, odd_ones_out, places
+from clusterbook.logs.plausible import FAR_OFF, KEEP_ODD, odd_ones_out, places
 from clusterbook.scenario import fmt
 from clusterbook.tables import Notes
+from clusterbook.tables.times import DAY
 
-DAY = 86_400.0
-FAR_OFF = 3650 * DAY  # from the middle of a log, beyond which a time is a placeholder such as 1970 or 9999
 TOGETHER = 600.0  # faults that start within this count as one when a gap is judged
 STALE_CHANCE, STRAY_CHANCE = 1e-4, 1e-6  # that a steady rate leaves so few faults in so long a time
 FEW_FAULTS = 8  # below which their first and last say little about the time observed

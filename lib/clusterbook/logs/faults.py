@@ -16,7 +16,6 @@ from clusterbook.logs import fault_times
 from clusterbook.logs.fault_rows import FaultRows, read_rows
 from clusterbook.logs.incidents import REPEAT_WINDOW, incidents
 from clusterbook.logs.plausible import places
-from clusterbook.logs.sorting import order_of, take_rows
 from clusterbook.tables import Notes, Reading
 
 LABELS = ("node", "part", "cause", "kind")
@@ -79,7 +78,7 @@ def _together(files: dict[Path, FaultRows], notes: Notes) -> pd.DataFrame:
     if no_year and len(rows):
         rows["start"] = fault_times.with_years(rows["start"])
         notes.understood.append("dates without a year as lying within twelve months")
-    return take_rows(rows, order_of(rows["start"].to_numpy()))
+    return rows.sort_values("start", kind="stable", ignore_index=True)
 
 
 def _one_spelling(texts: pd.Categorical, are_hosts: bool) -> pd.Categorical:

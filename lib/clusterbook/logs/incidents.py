@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from clusterbook.errors import InputError
-from clusterbook.logs.sorting import take_rows
 from clusterbook.models.compiled import kernel
 from clusterbook.scenario import fmt
 from clusterbook.tables import Notes
@@ -32,7 +31,7 @@ def incidents(rows: pd.DataFrame, window: float, notes: Notes) -> pd.DataFrame:
     end[np.isinf(end)] = np.nan
     tally = np.bincount(fates, minlength=PLANNED + 1)
     kept = rows[["node", "cause", "start", "file", "row"]].assign(end=end, seen=seen)
-    found = take_rows(kept, fates <= OVERLAPS)
+    found = kept[fates <= OVERLAPS].reset_index(drop=True)
 
     notes.skip("repeats another row", tally[COPY])
     notes.skip("planned: maintenance, a reboot that was asked for, or powered down (--keep-planned)", tally[PLANNED])

@@ -6,6 +6,7 @@ import pandas as pd
 from clusterbook.logs.result import Fit
 from clusterbook.scenario import schema
 from clusterbook.scenario.units import parse
+from clusterbook.tables.times import DAY
 
 # Each range is far wider than anything published, so a value outside it points to a misread log.
 PLAUSIBLE = {
@@ -25,6 +26,7 @@ RESTS_ON = {"failures.mtbf": (), "failures.repair": (), "power.high": POWER_LEVE
 FEWEST_OTHERS = 5  # values, below which none can be called odd
 ODD_RATIO = 15  # times the next largest
 ODD_DEVIATIONS = 4.5  # of the others' logarithms, which a lognormal passes once in 300,000
+FAR_OFF = 3650 * DAY  # from the middle of a log, beyond which a time is a placeholder such as 1970 or 9999
 KEEP_ODD = "Add --keep-odd to believe the log."
 MOST_NAMED = 5  # rows
 

@@ -15,9 +15,8 @@ from clusterbook.tables import Notes, Reading, Table, Wanted, read_table
 from clusterbook.tables.columns import no_column, say_columns, split_unit
 from clusterbook.tables.numbers import NUMBER, numbers
 from clusterbook.tables.table import SUMMARY, each, matches
-from clusterbook.tables.times import add_times, is_blank
+from clusterbook.tables.times import DAY, add_times, is_blank
 
-DAY = 86_400.0
 INSTANT = "powerdrawinstant dcgmfidev(powerusageinstant|boardpowerraw(watts)?)"
 ROLES = {
     "time": "timestamp (date|sample|unix|epoch|elapsed)?time ts?|date|epoch|elapsed|seconds "

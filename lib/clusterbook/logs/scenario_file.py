@@ -16,22 +16,17 @@ from clusterbook.errors import InputError
 from clusterbook.files import open_text, read_text, write_whole
 from clusterbook.logs.result import Estimate
 from clusterbook.scenario import Scenario, load, schema
+from clusterbook.scenario.stated import DEFAULTS_ALONE
 from clusterbook.scenario.units import fmt
 
-NEUTRAL_BASE = "h100-cluster"
 
-
-def base_name(path: Path | None, if_new: str = NEUTRAL_BASE) -> str:
+def base_name(path: Path | None, if_new: str = DEFAULTS_ALONE) -> str:
     """The file if it holds a scenario, or else the base that a new file extends."""
     return str(path.absolute()) if path and path.is_file() and read_text(path).strip() else if_new
 
 
-def base_of(path: Path | None) -> Scenario:
-    return load(base_name(path))
-
-
 def save(
-    path: Path, values: Mapping[str, Estimate], data: str, warnings: Sequence[str] = (), extends: str = NEUTRAL_BASE
+    path: Path, values: Mapping[str, Estimate], data: str, warnings: Sequence[str] = (), extends: str = DEFAULTS_ALONE
 ) -> list[str]:
     """Write fitted values with their doubts, naming the data that they come from. Gives a line for each."""
     before = load(base_name(path, extends))
@@ -64,7 +59,9 @@ def _written(name: str, value: float | str | tuple) -> str | list[str]:
     return fmt(value, key.unit, 4, key.show).replace(",", "")
 
 
-def update(path: Path, entries: Mapping[str, Any], extends: str | None = NEUTRAL_BASE, anew: bool = False) -> Scenario:
+def update(
+    path: Path, entries: Mapping[str, Any], extends: str | None = DEFAULTS_ALONE, anew: bool = False
+) -> Scenario:
     """Set keys in a scenario file, new or old, each to a text or to a dict of `value` and other fields.
 
     The file changes only if the result loads. With `anew`, what it held is discarded.

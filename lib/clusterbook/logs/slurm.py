@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from clusterbook.logs.forms.slurm import SACCT_JSON
-from clusterbook.logs.plausible import KEEP_ODD, places
+from clusterbook.logs.plausible import FAR_OFF, KEEP_ODD, places
 from clusterbook.tables import Notes, Reading, Table, Wanted, read_table
 from clusterbook.tables.numbers import numbers
 from clusterbook.tables.table import SUMMARY, each, matches
-from clusterbook.tables.times import add_times, durations, is_blank
+from clusterbook.tables.times import DAY, add_times, durations, is_blank
 
 ROLES = {
     "job": "jobid jobidraw",
@@ -28,8 +28,6 @@ ROLES = {
 }
 STATES = ["NODE_FAIL", "BOOT_FAIL", "CANCELLED", "COMPLETED", "COMPLETING", "DEADLINE", "FAILED", "OUT_OF_MEMORY"]
 STATES += ["PENDING", "PREEMPTED", "REQUEUED", "RESIZING", "REVOKED", "RUNNING", "SUSPENDED", "TIMEOUT"]
-DAY = 86_400.0
-FAR_OFF = 3650 * DAY  # from the median start, beyond which a time is a placeholder
 LONGEST_RUN = 365 * DAY
 COLUMNS = ["job", "state", "start", "end", "elapsed", "gpus", "nodes", "hosts", "failed", "cluster"]
 

@@ -9,13 +9,13 @@ from clusterbook.errors import InputError
 from clusterbook.logs import hostlists
 from clusterbook.logs.plausible import KEEP_ODD, odd_ones_out, places
 from clusterbook.logs.result import Estimate, Fit
-from clusterbook.logs.slurm import DAY, STATES
+from clusterbook.logs.slurm import STATES
 from clusterbook.models.failure.rates import poisson_interval
 from clusterbook.scenario import fmt
 from clusterbook.tables import Notes, Reading
 from clusterbook.tables.table import counted
+from clusterbook.tables.times import DAY
 
-INTERRUPTIONS = ("NODE_FAIL", "BOOT_FAIL")
 FEWEST_GAPS = 10
 SAME_FAULT = 120.0  # seconds within which the jobs of one failed node end
 LONGEST_WAIT = 30 * DAY  # after which a JobID that appears again belongs to another job

@@ -197,6 +197,5 @@ def _drop_blanks_and_headers(table: Table) -> None:
     again = (table.cells[label] == heading).to_numpy()
     if len(set(table.headings.values())) > 1:
         alike = table.cells[again].eq(pd.Series(table.headings)).sum(axis=1) > 1
-        table.skip(table.cells.index.isin(alike.index[alike]), "repeated header")
-    else:
-        table.skip(again, "repeated header")
+        again = table.cells.index.isin(alike.index[alike])
+    table.skip(again, "repeated header")

@@ -14,6 +14,7 @@ from clusterbook.tables.columns import Reading, split_unit
 from clusterbook.tables.numbers import NUMBER, numbers
 from clusterbook.tables.table import Table
 
+HOUR, DAY = 3600.0, 86_400.0
 BLANK_WORDS = ("", "-", "unknown", "none", "null", "n/a", "na", "nan", "nat", "open", "ongoing", "now", "today")
 BLANKS = [*(form for word in BLANK_WORDS for form in (word, word.upper(), word.title())), "NaN", "NaT"]
 LONGEST_BLANK = max(map(len, BLANKS))

@@ -23,9 +23,8 @@ STAMP = re.compile(
     r" +(?:(?P<host>[\w.-]+) (?:kernel\b|[\w./-]+(?:\[\d+\])?:))?"
 )
 XID = re.compile(r"(?P<kind>\bS?Xid) \((?:PCI:)?(?P<device>[^)]*)\): (?P<number>\d+)")
-OFF_THE_BUS = re.compile(
-    r"NVRM: (?:GPU (?:at )?(?:PCI:)?(?P<device>\w+:\w+:\w+))?.*fallen off the bus"
-)  # Xid 79 in words
+# Xid 79 in words
+OFF_THE_BUS = re.compile(r"NVRM: (?:GPU (?:at )?(?:PCI:)?(?P<device>\w+:\w+:\w+))?.*fallen off the bus")
 NOT_FATAL = re.compile(r"(?i)non-?fatal")  # as NVLink and NVSwitch errors say of themselves
 
 

@@ -68,7 +68,8 @@ def account(log: Log) -> Account:
     seconds[0] = steps[0] * (took[0] if self_timed[0] else pace[0])
 
     excess = seconds - steps * pace
-    wait = _wait(seconds, steps, np.where(self_timed, took, _local_pace(each, clean, pace)))
+    wait = seconds - steps * np.where(self_timed, took, _local_pace(each, clean, pace))  # what the steps leave over
+    wait[0] = 0
     paused = wait > 2 * tick + np.maximum(8 * np.median(np.abs(wait[clean])), 0.02 * steps * pace)
     evident = evident_restarts(log, wait)
     regular = regular_pauses(log, paused & ~evident & ~saves & ~evaluates) & ~saves.any()
@@ -104,11 +105,6 @@ def _activity(log: Log, begins: str, ends: str, stated: str = "") -> tuple[np.nd
 def _local_pace(each: np.ndarray, clean: np.ndarray, pace: np.ndarray) -> np.ndarray:
     slowness = pd.Series(each / np.maximum(pace, 1e-12)).where(clean)
     return pace * slowness.rolling(NEIGHBOURS, center=True, min_periods=3).median().fillna(1).to_numpy()
-
-
-def _wait(seconds: np.ndarray, steps: np.ndarray, each: np.ndarray) -> np.ndarray:
-    """The time in each row that its steps do not account for."""
-    return np.r_[0, (seconds - steps * each)[1:]]
 
 
 def _work(step: np.ndarray, steps: np.ndarray, pace: np.ndarray) -> dict[str, np.ndarray]:

@@ -33,7 +33,7 @@ def settled(log: Log, notes: Notes) -> Log:
     """The log as it was read or, if that cannot be right, in the one other way that can."""
     _refuse_two_counters(log)
     if not (problem := _objection(log)):
-        if "time" in log.guessed or ("took" in log.guessed and not log.clock):
+        if log.unit_is_guessed:
             notes.warnings.append(f"{log.name}: its times are taken to be in seconds. If not, add --time-unit.")
         return log
     fitting = {how: other for how, other in _other_readings(log).items() if not _objection(other)}
@@ -72,11 +72,11 @@ def _objection(log: Log) -> str:
         return f"a step takes {fmt(pace, 's')} by its clock, but it states {fmt(stated.median(), 's')}"
     if per_step(log.steps, "samples").median() == 1 < log.steps["batch"].dropna().max():
         return "its step counter rises as fast as its samples"
-    guessing = "time" in log.guessed or ("took" in log.guessed and not log.clock)
-    most = np.fmin(FASTEST_GPU * log.setting("gpus"), FASTEST_JOB if guessing else math.inf)
+    most = np.fmin(FASTEST_GPU * log.setting("gpus"), FASTEST_JOB if log.unit_is_guessed else math.inf)
     if work.tokens / pace > most:
         return f"{work.tokens:,.0f} tokens in {fmt(pace, 's')} is faster than GPUs train"
-    return f"a step of {fmt(pace, 's')} is too quick" if pace < (QUICKEST_LIKELY if guessing else QUICKEST_STEP) else ""
+    quickest = QUICKEST_LIKELY if log.unit_is_guessed else QUICKEST_STEP
+    return f"a step of {fmt(pace, 's')} is too quick" if pace < quickest else ""
 
 
 def _pace(log: Log) -> float:
@@ -135,15 +135,12 @@ def counts(log: Log) -> Counts:
         return float(values.iloc[-1]) if len(values) and values.iloc[-1] > 0 else otherwise
 
     stated, sequence = log.setting("batch"), log.setting("sequence")
-    batch, tokens = stated, per_step(log.steps, "tokens")
-    if not stated >= 1 or (samples := per_step(log.steps, "samples")).nunique() == 1 < len(samples):
-        batch = last(per_step(log.steps, "samples"), stated)
-    if (
-        len(tokens)
-        and log.steps["samples"].iloc[-1] > 0
-        and (ratio := log.steps["tokens"] / log.steps["samples"]).iloc[-1] > 1
-    ):
-        tokens = ratio.round() * batch  # exact even while the batch ramps
+    batch, tokens, samples = stated, per_step(log.steps, "tokens"), per_step(log.steps, "samples")
+    if not stated >= 1 or samples.nunique() == 1 < len(samples):
+        batch = last(samples, stated)
+    tokens_per_sample = log.steps["tokens"] / log.steps["samples"]
+    if len(tokens) and log.steps["samples"].iloc[-1] > 0 and tokens_per_sample.iloc[-1] > 1:
+        tokens = tokens_per_sample.round() * batch  # exact even while the batch ramps
     tokens = last(tokens, last(log.steps["step_tokens"].dropna().expanding().mean(), log.setting("step_tokens")))
     if not tokens > 0:
         return Counts(batch, sequence, batch * sequence, "")

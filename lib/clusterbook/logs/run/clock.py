@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from clusterbook.errors import InputError
+from clusterbook.tables.times import DAY, HOUR
 
-HOUR, DAY = 3600.0, 86400.0
 OF_DAY = r"[0-2]\d:[0-5]\d:[0-5]\d(?:[.,]\d{1,6})?"
 YEAR_2000, LEAP_DAY = 946_684_800.0, 951_782_400.0  # dates with no year are put in 2000, which has a 29 February
 EXCEL_1970 = 25_569  # days

@@ -18,9 +18,8 @@ from clusterbook.logs.run.table import ROLES, table_log
 from clusterbook.tables import Notes
 from clusterbook.tables.columns import listed, split_unit
 
-NOT_A_STEP = re.compile(
-    r"(?i)[ _]vs[ _]|(\b|_)(val|valid\w*|eval\w*|test)(\b|_)"
-)  # Megatron-LM also plots against samples
+# Scalars of evaluation, and those that Megatron-LM plots against samples
+NOT_A_STEP = re.compile(r"(?i)[ _]vs[ _]|(\b|_)(val|valid\w*|eval\w*|test)(\b|_)")
 HEAD = struct.Struct("<QI")  # of a record: its length, and a checksum of that
 
 

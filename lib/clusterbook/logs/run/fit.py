@@ -24,7 +24,7 @@ def fit_run(runs: list[Log], base: Scenario) -> tuple[Fit, Account]:
     latest = accounts[-1]
     fit = Fit(_headline(latest))
     shares = latest.shares()
-    for name in told_losses(latest):
+    for name in _told_losses(latest):
         fit.add(f"lost_{name}", f"lost to {LOSSES[name]}", shares[name], "fraction")
     if len(accounts) > 1:
         fit.rows = [{"ended": _ended(each)} | _headline(each) for each in accounts]
@@ -39,7 +39,7 @@ def fit_run(runs: list[Log], base: Scenario) -> tuple[Fit, Account]:
     return fit, latest
 
 
-def told_losses(run: Account) -> list[str]:
+def _told_losses(run: Account) -> list[str]:
     """The losses that this log can measure. One that shows no saves, say, cannot tell what they cost."""
     can_tell = {
         "downtime": run.log.wall,

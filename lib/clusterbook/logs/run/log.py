@@ -38,6 +38,11 @@ class Log:
     def wall(self) -> bool:
         return self.clock == "wall"
 
+    @property
+    def unit_is_guessed(self) -> bool:
+        """Whether the pace rests on bare numbers that are taken for seconds."""
+        return "time" in self.guessed or ("took" in self.guessed and not self.clock)
+
     def date(self, row: int) -> pd.Timestamp | None:
         time = self.steps["time"].iloc[row]
         return pd.Timestamp(time, unit="s") if self.wall and 1e9 < time < 4e9 else None
@@ -50,9 +55,8 @@ class Log:
     def has_before(self, *kinds: str) -> np.ndarray:
         """For each row, whether such a mark stands between it and the row before."""
         times = self.marks["time"].to_numpy()[np.isin(self.marks["kind"].to_numpy(), kinds)]
-        return (
-            np.bincount(np.searchsorted(self.steps["time"].to_numpy(), times), minlength=len(self.steps) + 1)[:-1] > 0
-        )
+        rows = np.searchsorted(self.steps["time"].to_numpy(), times)
+        return np.bincount(rows, minlength=len(self.steps) + 1)[:-1] > 0
 
     def by_row(self, kind: str, column: str = "value", pick: str = "last") -> pd.Series:
         """For each row, and for the end of the log, a figure of the marks of one kind that lead up to it."""

@@ -18,7 +18,6 @@ from clusterbook.tables import Notes, Reading
 NOT_TEXT = (".xlsx", ".xlsm", ".parquet", ".pq")
 TABLES = (*NOT_TEXT, ".csv", ".tsv", ".json", ".jsonl")
 NO_TABLE = ("found no column", "has no rows", "the step is not a number")  # what is said of a text that is none
-FEWEST_ROWS = 2
 
 
 def read_runs(files: list[Path], reading: Reading, notes: Notes) -> list[Log]:
@@ -33,7 +32,7 @@ def read_runs(files: list[Path], reading: Reading, notes: Notes) -> list[Log]:
     runs = campaigns if reading.attempt == "all" else [run for each in campaigns for run in _experiments(each)]
     runs = [run for run in runs if (np.diff(run.steps["step"]) > 0).any()]
     if not runs:
-        raise InputError(f"{files[0]}: a pace needs at least {FEWEST_ROWS} logged steps in a row. Give a longer log.")
+        raise InputError(f"{files[0]}: a pace needs at least 2 logged steps in a row. Give a longer log.")
     runs.sort(key=lambda run: run.steps["time"].iloc[-1])
     return runs if reading.attempt in (None, "all") else [_picked(runs, reading.attempt)]
 

@@ -11,14 +11,14 @@ import pandas as pd
 import pyarrow as pa
 
 from clusterbook.errors import InputError
-from clusterbook.logs.run.clock import DAY, EXCEL_1970, hours_and_minutes, leaps, starts_again
+from clusterbook.logs.run.clock import EXCEL_1970, hours_and_minutes, leaps, starts_again
 from clusterbook.logs.run.log import ECHO, Log, as_log, marks_before, without_echoes
 from clusterbook.logs.run.trainers import trainers
 from clusterbook.tables import Form, Notes, Reading, Table, Wanted, read_table
 from clusterbook.tables.columns import split_unit
 from clusterbook.tables.numbers import NUMBER, numbers
 from clusterbook.tables.sources import Rows, json_documents
-from clusterbook.tables.times import IN_SECONDS, YEAR_2001, add_times, durations, is_blank, is_numeric
+from clusterbook.tables.times import DAY, IN_SECONDS, YEAR_2001, add_times, durations, is_blank, is_numeric
 
 HEADINGS = {
     "step": r"\w*globalstep (train|training|trainer|optimizer)steps? iter(ation)?s? steps? step(num|number|id|no)",
