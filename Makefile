@@ -1,15 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: reports inferred test test-all bench lab setup lock
+.PHONY: reports inferred shipped test test-all bench lab setup lock
 
 reports: setup
 	CLUSTERBOOK_HOME=docs/deepseek-v3 $(BIN)/clusterbook build --out reports/deepseek-v3
 	$(BIN)/clusterbook build
 
-# Needed after a change to a model or a range that Meta's figures depend on. It takes about six minutes.
+# Needed after a change to a model or a range that Meta's figures depend on. It takes about a quarter of an hour.
 inferred: setup
 	$(BIN)/clusterbook infer prometheus --by meta --leave-out --out params/prometheus-inferred.yaml
+
+# Needed after a change to a notebook. It lists ours, which are the only ones that `build --changed` may keep.
+shipped:
+	sha256sum notebooks/*.ipynb lib/clusterbook/pages/*.ipynb > lib/clusterbook/pages/shipped.sha256
 
 test: setup
 	$(BIN)/ruff check
@@ -17,7 +21,7 @@ test: setup
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto --dist loadgroup -m "not slow"
 
-# The slow tests: every notebook on every scenario, and installing from a wheel and from git.
+# The slow tests: the full build, notebooks on other scenarios, JupyterLab, Dask, the manual and installing.
 test-all: test
 	$(BIN)/pytest -n auto -m slow
 

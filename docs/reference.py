@@ -45,7 +45,7 @@ def questions() -> list[str]:
         "GPU-seconds. `clusterbook list QUESTION` also shows the keys that a question reads.",
     ]
     for question in map(find_question, NAMES):
-        rows = [(f"`{name}`", *result) for name, result in question.results.items()]
+        rows = [(f"`{name}`", each.unit, each.meaning) for name, each in question.results.items()]
         parts += [f"## {question.name}", question.summary, table(["result", "unit", "meaning"], rows)]
     return parts
 

@@ -153,7 +153,7 @@ failures.target_per_8k_gpu_day:
   default: {value: 2, origin: assumed, why: about half of Llama 3's rate}
 
 failures.fixes:
-  label: rounds of firmware and link fixes
+  label: number of firmware and link fixes
   help: Rounds of link and firmware fixes that reached the whole fleet between the baseline and today.
   unit: count
   max: 1000
