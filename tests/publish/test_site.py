@@ -59,7 +59,8 @@ def test_a_report_leads_to_the_index_the_next_and_each_that_it_mentions(built, n
 @each_report
 def test_a_report_opens_with_its_answer_and_a_picture(built, name):
     opening = parsed(built, name).h2.find_all_previous(["blockquote", "figure"])
-    assert (opening[-1].name, "figure" in {element.name for element in opening}) == ("blockquote", True)
+    assert opening[-1].name == "blockquote"
+    assert "figure" in {element.name for element in opening} or name == "purchase"  # whose first screen is a decision
 
 
 @pytest.mark.parametrize("claim", [claim for claim in ledger().values() if claim.headline], ids=lambda claim: claim.id)
@@ -75,11 +76,14 @@ def test_every_formula_leads_to_its_code(built, browser):
     """In each report a reader clicks the last name. Then every address that any report has is opened once."""
     page, addresses = browser.new_page(offline=True), {}
     for name in REPORTS:
+        formulas = json.loads((built / f"{name}.json").read_text())["formulas"]
+        if not formulas and name in NOT_ABOUT_A_CLUSTER:  # it asks nothing about its own scenario
+            continue
         page.goto((built / f"{name}.html").as_uri())
         page.get_by_text("The formulas that this page used").click()
         names = page.locator(".cb-models a[href] > code")
         links = dict(names.evaluate_all("all => all.map(name => [name.parentNode.href, name.textContent])"))
-        assert sorted(links.values()) == json.loads((built / f"{name}.json").read_text())["formulas"], name
+        assert sorted(links.values()) == formulas, name
         addresses |= links
         names.last.click()
         assert f"def {links[page.url]}(" in page.inner_text(":target")
@@ -157,10 +161,11 @@ def test_a_saved_figure_has_its_title_and_every_series_of_its_legend(built, name
         assert letters(figure.figcaption.string) in letters(drawn)
         table = pd.read_csv(io.StringIO(data))
         if table.columns[0] == "series":  # any other is the notebook's own table, under its own names
-            held = letters(" ".join(map(str, set(table["series"]))))
+            held = {letters(str(series)).lower() for series in table["series"]}
             legends = [group for group in picture.iter(f"{SVG}g") if group.get("id", "").startswith("legend")]
             for label in (text.text for legend in legends for text in legend.iter(f"{SVG}text")):
-                assert letters(label) in held, figure.figcaption.string
+                line = letters(label).lower()  # a long label is wrapped, and one may say more than its series' name
+                assert any(line in series or series in line for series in held), figure.figcaption.string
 
 
 @each_page
