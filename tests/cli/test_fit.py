@@ -160,6 +160,7 @@ EDITS = st.lists(
 @pytest.mark.parametrize(("kind", "seed"), SEEDS, ids=[kind for kind, _ in SEEDS])
 @settings(max_examples=25)
 @given(edits=EDITS)
+@pytest.mark.slow
 def test_a_damaged_log_gives_json_or_a_message(fit, kind, seed, edits):
     log = seed.encode()
     for place, removed, added in edits:

@@ -12,6 +12,7 @@ DAY = 86_400
 STORED = yaml.safe_load(workbook.measured("faults.yaml").read_text())
 
 
+@pytest.mark.slow
 def test_the_stored_figures_are_what_the_trace_gives(traces):
     fresh = evidence(traces)
     assert fresh["down_each_day"] == STORED["down_each_day"]

@@ -91,7 +91,7 @@ LOGS = {
 }
 WITH_A_WARNING = {
     "1 s apart": rows("# gpu pwr gtemp\n# Idx W C", lambda t, h, g, w: f"  {GPUS.index((h, g))} {w} 60"),
-    "Use dmon": rows("#Entity POWER TMPTR\nID W C", lambda t, h, g, w: f"GPU {GPUS.index((h, g))} {w} 60"),
+    "dcgmi prints none": rows("#Entity POWER TMPTR\nID W C", lambda t, h, g, w: f"GPU {GPUS.index((h, g))} {w} 60"),
     "average over 1 s": rows(
         "timestamp, uuid, power.draw [W], power.draw.instant [W]",
         lambda t, h, g, w: f"{clock(t)}, GPU-{h}{g}, {w}.00 W, [N/A]",

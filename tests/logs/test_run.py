@@ -128,6 +128,7 @@ def test_the_leaps_of_a_thinned_log_are_no_second_writer(findings_of, monkeypatc
     assert findings_of("run", "".join(map(torchtitan, made.attempts)))["restarts"] == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("every", [1, 10])
 def test_logs_from_the_simulator(findings_of, every):
     values = {

@@ -87,6 +87,7 @@ def test_a_full_scenario_gets_one_short_sentence():
     assert len(sentence) < 450
 
 
+@pytest.mark.slow
 def test_a_simulation_on_other_processes_names_what_it_did_not_read():
     s = load("textbook", {"simulation.runs": 2, "simulation.duration": "1 h", "storage.dataset": "1 PB"})
     assert said(sweep, "simulate", s, {"simulation.seed": [1, 2]}, workers=2) == [

@@ -21,6 +21,7 @@ print(json.dumps([table.cells["node"].tolist(), peak]))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.slow
 def test_far_cells_cost_little_memory(tmp_path):
     book = openpyxl.Workbook()
     for row in ("node", "start"), ("a", "2025-01-01"), ("b", "2025-01-02"):
