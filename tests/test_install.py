@@ -1,4 +1,7 @@
-"""The main job, from a package installed as users install it, in an empty folder."""
+"""The main job, from a package installed as users install it, in an empty folder.
+
+The whole site is built from an installed package in test_lowest_versions.py.
+"""
 
 import json
 import os
@@ -7,7 +10,6 @@ import sys
 
 import pytest
 
-from clusterbook.study.ledger import ledger
 from workbooks import ROOT
 
 
@@ -17,7 +19,7 @@ def uv(*words):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_build_in_an_empty_folder(source, tmp_path):
+def test_a_report_and_a_build_in_an_empty_folder(source, tmp_path):
     if source == "wheel":
         uv("build", "--wheel", ROOT, "--out-dir", tmp_path)
         [package] = tmp_path.glob("*.whl")
@@ -32,7 +34,15 @@ def test_build_in_an_empty_folder(source, tmp_path):
 
     (folder := tmp_path / "empty").mkdir()
     environment = {name: value for name, value in os.environ.items() if name != "CLUSTERBOOK_TRACES"}
-    for words in (["build"], ["new", "mine"]):
-        subprocess.run([tmp_path / "venv/bin/clusterbook", *words], cwd=folder, env=environment, check=True)
-    assert len(json.loads((folder / "reports/claims.json").read_text())["claims"]) == len(ledger())
+    environment.pop("PYTHONPATH", None)
+
+    def run(*words, cwd=folder):
+        subprocess.run([tmp_path / "venv/bin/clusterbook", *words], cwd=cwd, env=environment, check=True)
+
+    run("report", "spares", "--out", "out")
+    run("new", "mine")
+    run("new", "own", "--empty")
+    run("build", cwd=folder / "own")
+    assert json.loads((folder / "out/spares.json").read_text())["results"]["domains"] == 523  # 512 and 2% more
+    assert json.loads((folder / "own/reports/claims.json").read_text())["claims"]
     assert (folder / "mine/notebooks/explore.ipynb").is_file()
