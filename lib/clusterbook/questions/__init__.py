@@ -61,6 +61,8 @@ def ask(question: Asked, scenario: Scenario | str | Path = DEFAULT) -> xr.Datase
         clusterbook.list_keys("goodput")      the scenario keys that it reads
         clusterbook.search("repair")          questions, results and keys, by a word
     """
+    if not callable(question):
+        find_question(question)  # before the scenario, so that swapped arguments are named as such
     scenario = as_scenario(scenario)
     asked = as_question(question, scenario)
     answer, caveats = with_caveats(asked.name, asked.answer, scenario)
