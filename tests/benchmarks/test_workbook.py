@@ -50,8 +50,9 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def build(site):
-    """Seconds for a full build, once numba's kernels are compiled and cached."""
-    return min(build_seconds(ROOT, site) for _ in range(2))
+    """Seconds for a full build, once the simulator is compiled and cached."""
+    clusterbook("calc", "simulate", "small-cluster")
+    return build_seconds(ROOT, site)
 
 
 def test_a_build_with_nothing_changed(record, site, build):
@@ -106,7 +107,7 @@ def test_simulations_on_two_cores(record):
     clusterbook("calc", "simulate")
 
     def on(count):
-        return best_of(lambda: clusterbook(*words, preexec_fn=lambda: os.sched_setaffinity(0, cores[:count])), 2)
+        return best_of(lambda: clusterbook(*words, preexec_fn=lambda: os.sched_setaffinity(0, cores[:count])), 1)
 
     one, two = on(1), on(2)
     measured = f"{two:.1f} s against {one:.1f} s: {one / two:.2f}x"
