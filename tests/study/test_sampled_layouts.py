@@ -6,7 +6,7 @@ import pytest
 from clusterbook import draws, load
 from clusterbook.questions import find_question
 from clusterbook.scenario.ranges import draw, unit_cube
-from clusterbook.study.sampling import evaluate, evaluate_exactly, ranges_of
+from clusterbook.study.sampling import evaluate, evaluate_exactly, evaluate_one, ranges_of
 
 STEP = find_question("step")
 FIXED_SHAPE = {"job.sequence": 8192, "job.batch": 2048, "job.gpus": 1024}
@@ -66,3 +66,11 @@ def test_samples_follow_a_replaced_formula_after_ours_were_used():
     theirs = s.with_formulas({"tensor_traffic": lambda job, layout, cluster, span: 1.0 * (layout.tensor > 1)})
     assert draws("step", s, 8).tensor.max() > 1
     assert draws("step", theirs, 8).tensor.max() == 1
+
+
+@pytest.mark.parametrize("result", ["served_flash", "read_rate"])
+def test_holding_the_step_changes_no_result_whether_it_depends_on_the_step_or_not(result):
+    question, s = find_question("tiers"), load("h100-cluster")
+    ranges = ranges_of(question, s)
+    samples = draw(ranges, unit_cube(256, len(ranges)))
+    np.testing.assert_allclose(evaluate_one(question, s, samples, result), evaluate(question, s, samples)[result])

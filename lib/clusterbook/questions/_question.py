@@ -40,11 +40,12 @@ class Question:
         dataset = xr.Dataset(coords=coords, attrs={"format": FORMAT, "question": self.name, "scenario": scenario.name})
         if scenario.changed_formulas:
             dataset.attrs["formulas_changed"] = ", ".join(scenario.changed_formulas)
+        dimensions, shape = tuple(dataset.sizes), tuple(dataset.sizes.values())
         variables = {}
         for name, result in self.results.items():
-            values = np.broadcast_to(answer[name], tuple(dataset.sizes.values()))
-            variables[name] = (tuple(dataset.sizes), values, {"units": result.unit, "long_name": result.meaning})
-        dataset = dataset.assign(variables)
+            described = {"units": result.unit, "long_name": result.meaning}
+            variables[name] = xr.Variable(dimensions, np.broadcast_to(answer[name], shape), described, fastpath=True)
+        dataset = xr.Dataset(variables, dataset.coords, dataset.attrs)
         for variable in dataset.variables.values():
             variable.encoding["source"] = self.name  # arithmetic drops this and keeps `units`, so `fmt` can tell
         return dataset

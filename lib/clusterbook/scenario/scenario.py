@@ -77,7 +77,7 @@ class Scenario(Mapping[str, Any]):
     def is_auto(self, key: str) -> bool:
         """Whether the key is left to us: at every point, if it is an array."""
         value = self[key]
-        return value == "auto" if isinstance(value, str) else bool(np.all(self.where_auto(key)))
+        return value == "auto" if isinstance(value, str) else bool(self.where_auto(key).all())
 
     def unless_auto(self, key: str, automatic: Any) -> Any:
         """The key's value, or `automatic` where that is `auto`. A function is called only if it is needed."""
@@ -88,7 +88,7 @@ class Scenario(Mapping[str, Any]):
 
     def require(self, condition: Any, key: str, problem: str) -> None:
         """Refuse the scenario, blaming one key, unless the condition holds everywhere."""
-        if not np.all(condition):
+        if not np.asarray(condition).all():
             place = self.entry(key).place
             raise InputError(f"{self.name if place in ('', 'default') else place}: {key}: {problem}")
 

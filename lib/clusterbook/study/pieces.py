@@ -26,7 +26,7 @@ def cut(question: Question, scenario: Scenario, grid: Grid) -> list[Grid]:
     """The grid in pieces along its longest axis of jobs, or whole if it takes few searches."""
     if math.prod(values.size for values in grid.values()) < 2 * JOBS_IN_A_PIECE:
         return [grid]
-    of_the_step = _keys_of_the_step(question, scenario, grid)
+    of_the_step = keys_of_the_step(question, scenario.with_si({key: values.item(0) for key, values in grid.items()}))
     axes = [key for key in grid if key in of_the_step]
     jobs = math.prod(grid[key].size for key in axes)
     if jobs < 2 * JOBS_IN_A_PIECE:
@@ -66,9 +66,8 @@ def joined(pieces: Sequence[Grid], outcomes: Sequence[Any]) -> Any:
     return answer, record
 
 
-def _keys_of_the_step(question: Question, scenario: Scenario, grid: Grid) -> set[str]:
-    """The keys that the job's step depends on, if the question needs that step. One point of the grid shows them."""
-    point = scenario.with_si({key: values.item(0) for key, values in grid.items()})
+def keys_of_the_step(question: Question, point: Scenario) -> set[str]:
+    """The keys that the job's step depends on, if the question needs that step."""
     try:
         if step_times.__name__ not in recorded(question.answer, point)[1].formulas:
             return set()

@@ -8,9 +8,11 @@ from clusterbook.questions import Question
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.ranges import Ranges, Samples, draw, ranges_among
 from clusterbook.study.batch import Pool
+from clusterbook.study.pieces import keys_of_the_step
 from clusterbook.study.sweep import answer_all
 
 HERE = Pool(workers=1)
+TRIAL = 128  # samples. What shows in none of them is almost surely too rare to move a 5th percentile
 
 
 def require_power_of_two(samples: int) -> None:
@@ -32,6 +34,19 @@ def evaluate(question: Question, scenario: Scenario, samples: Samples, pool: Poo
     with sampling(_size(points)):
         answer = evaluate_exactly(question, scenario, points)
     return {name: values[PILOTS:] for name, values in answer.items()}
+
+
+def evaluate_one(question: Question, scenario: Scenario, samples: Samples, result: str) -> np.ndarray:
+    """One result at every sample. If the step does not move it in the first few, no more layouts are sought."""
+    if question.broadcasts and _size(samples) > TRIAL:
+        of_the_step = keys_of_the_step(question, scenario)
+        others = {key: values for key, values in samples.items() if key not in of_the_step}
+        if len(others) < len(samples):
+            trial = evaluate(question, scenario, {key: values[:TRIAL] for key, values in samples.items()})[result]
+            step_held = np.broadcast_to(evaluate(question, scenario, others)[result], _size(samples))
+            if np.allclose(trial, step_held[:TRIAL], rtol=1e-12, atol=0, equal_nan=True):
+                return step_held
+    return evaluate(question, scenario, samples)[result]
 
 
 def evaluate_exactly(question: Question, scenario: Scenario, points: Samples, pool: Pool = HERE) -> Samples:

@@ -15,7 +15,7 @@ from clusterbook.scenario.recording import recorded
 from clusterbook.study.break_even import BreakEven, break_even
 from clusterbook.study.judgement import PLAUSIBLE_SHARE, TAIL, Judgement, Reproduction, share_text
 from clusterbook.study.ledger import Claim, check_claim, find_claim
-from clusterbook.study.sampling import evaluate
+from clusterbook.study.sampling import evaluate, evaluate_one
 from clusterbook.workbook import DEFAULT
 
 NUDGE = 0.05  # how far an input without a range is moved to see whether the result depends on it
@@ -171,9 +171,12 @@ def _nudged(key: str, value: Any) -> tuple[float, float] | None:
 
 def _moves(claim: Claim, question: Question, run: Scenario, probes: Ranges) -> bool:
     """Whether the result depends on any of the probed inputs."""
-    points = unit_cube(256 if question.broadcasts else 8, len(probes))
-    values = evaluate(question, run, draw(probes, points))[claim.result]
-    return not np.allclose(values, _computed(claim, question, run), rtol=1e-13, atol=0)
+    computed = _computed(claim, question, run)
+    for count in (8, 256) if question.broadcasts else (8,):  # a few samples show most effects
+        values = evaluate_one(question, run, draw(probes, unit_cube(count, len(probes))), claim.result)
+        if not np.allclose(values, computed, rtol=1e-13, atol=0):
+            return True
+    return False
 
 
 def _by_arithmetic(claim: Claim, question: Question, run: Scenario, computed: float) -> Judgement:
@@ -186,13 +189,13 @@ def _by_sampling(claim: Claim, question: Question, run: Scenario, probes: Ranges
     answer, record = recorded(question.answer, run)
     samples = draw(probes, unit_cube(2048 if question.broadcasts else 64, len(probes)))
     ranged = {key: values for key, values in samples.items() if run.entry(key).range}
-    values = evaluate(question, run, ranged)[claim.result]
+    values = evaluate_one(question, run, ranged, claim.result)
     low, high = np.quantile(values, [0.05, 0.95], method="nearest").tolist()
 
     if len(np.unique(values)) > 1:
         influence = _influence(claim, question, run, ranged, values)
     else:  # every input that matters is pinned, so try them over the ranges that they would have
-        influence = _influence(claim, question, run, samples, evaluate(question, run, samples)[claim.result])
+        influence = _influence(claim, question, run, samples, evaluate_one(question, run, samples, claim.result))
     inputs = {key: ends for key, ends in influence.items() if key not in MODEL_ERRORS}
     doubts = tuple(doubt.text for doubt in record.doubts.values() if doubt.of_model)
     is_checked = not doubts or _is_like_checked_runs(run, influence)
