@@ -7,7 +7,7 @@ reports: setup
 	CLUSTERBOOK_HOME=docs/deepseek-v3 $(BIN)/clusterbook build --out reports/deepseek-v3
 	$(BIN)/clusterbook build
 
-# Needed after a change to a model or a range that Meta's figures depend on. It takes about a quarter of an hour.
+# Needed after a change to a model or a range that Meta's figures depend on. It takes about 17 minutes.
 inferred: setup
 	$(BIN)/clusterbook infer prometheus --by meta --leave-out --out params/prometheus-inferred.yaml
 

@@ -1,4 +1,4 @@
-# Inferred: values at which the observed results hold together. It is fitted to them, and judges none.
+# Inferred: values at which the observed results hold together. It is fitted to them, and judges none. Checksum 59f67764
 # Made by: clusterbook infer prometheus --by meta --samples 4096 --seed 0 --out params/prometheus-inferred.yaml --leave-out
 extends: prometheus
 values:
@@ -8,33 +8,27 @@ values:
     origin: fitted
     why: inferred from observed results; the inputs that trade against it were chosen with it
     claim: rubin-efficiency compute-growth
-  model.hidden:
-    value: 10,055
-    range: ['7,539', '15,922']
-    origin: fitted
-    why: inferred from observed results; the inputs that trade against it were chosen with it
-    claim: ingestion-longest ingestion-longest-value ingestion-mean ingestion-mean-value gb300-gain goodput-pretraining goodput-rl power-swing goodput-million
-  model.active_experts:
-    value: '3'
-    range: ['2', '8']
-    origin: fitted
-    why: inferred from observed results; the inputs that trade against it were chosen with it
-    claim: ingestion-longest ingestion-longest-value ingestion-mean ingestion-mean-value gb300-gain power-swing
   model.expert_ffn:
-    value: 5,496
-    range: ['4,546', '15,022']
+    value: 4,437
+    range: ['4,437', '15,705']
     origin: fitted
     why: inferred from observed results; the inputs that trade against it were chosen with it
     claim: ingestion-longest ingestion-longest-value ingestion-mean ingestion-mean-value gb300-gain goodput-pretraining goodput-rl power-swing goodput-million
-  job.sequence:
-    value: 8,499
-    range: ['4,823', '15,814']
+  job.bytes_per_token:
+    value: 46.2 B
+    range: [5.42 B, 588 B]
+    origin: fitted
+    why: inferred from observed results; the inputs that trade against it were chosen with it
+    claim: ingestion-longest ingestion-longest-value ingestion-mean ingestion-mean-value
+  job.critical_batch_factor:
+    value: '0.372'
+    range: ['0.336', '2.82']
     origin: fitted
     why: inferred from observed results; the inputs that trade against it were chosen with it
     claim: ingestion-longest ingestion-longest-value ingestion-mean ingestion-mean-value gb300-gain power-swing
-  job.tokens_per_gpu:
-    value: 1,056
-    range: ['1,056', '13,300']
+  job.expert_host_time:
+    value: 7.4 ms
+    range: [3.23 ms, 7.78 ms]
     origin: fitted
     why: inferred from observed results; the inputs that trade against it were chosen with it
     claim: ingestion-longest ingestion-longest-value ingestion-mean ingestion-mean-value gb300-gain power-swing
@@ -45,44 +39,56 @@ values:
     why: inferred from observed results; the inputs that trade against it were chosen with it
     claim: interruption-remedies
   failures.fix_share:
-    value: 18.9%
-    range: [10.7%, 24.3%]
+    value: 19.2%
+    range: [10.3%, 24.3%]
     origin: fitted
     why: inferred from observed results; the inputs that trade against it were chosen with it
     claim: interruption-remedies
   recovery.restart:
-    value: 9.98 min
-    range: [5.56 min, 17.6 min]
+    value: 9.46 min
+    range: [5.38 min, 17.5 min]
     origin: fitted
     why: inferred from observed results; the inputs that trade against it were chosen with it
     claim: goodput-pretraining goodput-rl goodput-million
-  fabric.fibre_loss:
-    value: 0.38 dB/km
-    range: [0.325 dB/km, 0.465 dB/km]
+  rl.weight_bandwidth:
+    value: 7.35 GB/s
+    range: [1.54 GB/s, 22.3 GB/s]
     origin: fitted
     why: inferred from observed results; the inputs that trade against it were chosen with it
-    claim: ingestion-longest ingestion-longest-value ingestion-mean ingestion-mean-value gb300-gain optics-reach
+    claim: goodput-rl
+  fabric.fibre_loss:
+    value: 0.372 dB/km
+    range: [0.324 dB/km, 0.464 dB/km]
+    origin: fitted
+    why: inferred from observed results; the inputs that trade against it were chosen with it
+    claim: ingestion-longest ingestion-longest-value ingestion-mean ingestion-mean-value gb300-gain optics-reach power-swing
   fabric.connector_loss:
-    value: 0.989 dB
-    range: [0.587 dB, 1.84 dB]
+    value: 1.01 dB
+    range: [0.553 dB, 2.03 dB]
     origin: fitted
     why: inferred from observed results; the inputs that trade against it were chosen with it
     claim: ingestion-longest ingestion-longest-value ingestion-mean ingestion-mean-value gb300-gain optics-reach power-swing
   fabric.direct_budget:
-    value: 5.73 dB
-    range: [4.77 dB, 6.23 dB]
+    value: 5.65 dB
+    range: [4.71 dB, 6.23 dB]
     origin: fitted
     why: inferred from observed results; the inputs that trade against it were chosen with it
     claim: ingestion-longest ingestion-longest-value ingestion-mean ingestion-mean-value gb300-gain optics-reach power-swing
+  storage.copy_bandwidth:
+    value: 16.6 GB/s
+    range: [1.78 GB/s, 79.7 GB/s]
+    origin: fitted
+    why: inferred from observed results; the inputs that trade against it were chosen with it
+    claim: ingestion-longest ingestion-longest-value ingestion-mean ingestion-mean-value owl-hit
   storage.ingest_setup:
-    value: 4.42 min
-    range: [38.5 s, 5.54 min]
+    value: 4.47 min
+    range: [46.4 s, 5.55 min]
     origin: fitted
     why: inferred from observed results; the inputs that trade against it were chosen with it
     claim: ingestion-longest ingestion-longest-value ingestion-mean ingestion-mean-value owl-hit
   storage.ingest_staged:
-    value: 3.49%
-    range: [2.8%, 8.54%]
+    value: 3.97%
+    range: [2.42%, 8.06%]
     origin: fitted
     why: inferred from observed results; the inputs that trade against it were chosen with it
     claim: ingestion-longest ingestion-longest-value ingestion-mean ingestion-mean-value
@@ -117,8 +123,8 @@ values:
     why: inferred from observed results; the inputs that trade against it were chosen with it
     claim: owl-hit
   power.low_share:
-    value: 53.4%
-    range: [47%, 59.8%]
+    value: 53.3%
+    range: [46.7%, 59.7%]
     origin: fitted
     why: inferred from observed results; the inputs that trade against it were chosen with it
     claim: power-swing
