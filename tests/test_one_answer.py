@@ -103,7 +103,7 @@ def test_size_plan_and_a_report_agree_with_ask(seed):
     assert figures(vars(design), in_design) == approx(figures(ask("cluster", sized), in_design), rel=1e-6)
     assert design.chance == approx(ask("finish", sized).deadline_chance.item(), abs=1e-6)
 
-    planned = plan(s, availability="99%")
+    planned = plan(s, availability=0.99)
     in_plan = ("goodput", "gpus_provisioned")
     assert figures(planned.options.iloc[0], in_plan) == approx(
         figures(ask("cluster", s.with_values(planned.values)), in_plan)

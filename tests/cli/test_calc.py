@@ -156,3 +156,9 @@ def test_calc_spares_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in log.splitlines()}
     assert "xarray" in imported
     assert not imported & {"IPython", "jupyter_client", "nbformat", "papermill", "sympy", "numba", "matplotlib"}
+
+
+@pytest.mark.parametrize("words", [["calc", "elastic"], ["calc", "elastic training"], ["report", "elastic"]])
+def test_a_change_that_is_taken_for_a_question_is_named_as_one(cli, words):
+    result = cli(*words)
+    assert (result.exit_code, "--with elastic" in result.stderr) == (2, True)

@@ -10,6 +10,7 @@ from typing import Any
 from clusterbook import workbook
 from clusterbook.errors import InputError, suggest
 from clusterbook.files import read_text
+from clusterbook.scenario.layers import as_a_change
 from clusterbook.study.ledger import GENERAL_PAGE, ledger, shipped_ledger
 
 SHIPPED_DIGESTS = workbook.PACKAGE / "pages/shipped.sha256"  # of the notebooks that we ship, as sha256sum writes them
@@ -102,7 +103,9 @@ def find_notebook(name: str) -> Notebook:
         places = [in_workbook, here]
     path = next(filter(os.path.isfile, places), _shipped_paths().get(file.removesuffix(".ipynb")))
     if path is None:
-        fix = suggest(name.removesuffix(".ipynb"), known_reports()) if bare else "There is no such file."
+        fix = "There is no such file."
+        if bare:
+            fix = as_a_change(name) or suggest(name.removesuffix(".ipynb"), known_reports())
         raise InputError(f"{name[:60]!r} is not a report. {fix}")
     notebook = _notebook(path)
     if not any("Report(" in cell["source"] for cell in notebook.cells):

@@ -10,7 +10,7 @@ from clusterbook.questions._own import OwnQuestion, own_question
 from clusterbook.questions._question import FORMAT, Question
 from clusterbook.scenario import Scenario, load
 from clusterbook.scenario.caveats import with_caveats
-from clusterbook.scenario.layers import Extends
+from clusterbook.scenario.layers import Extends, as_a_change
 from clusterbook.workbook import DEFAULT
 
 __all__ = ["FORMAT", "NAMES", "RENAMED", "Asked", "Question", "as_question", "as_scenario", "ask", "find_question"]
@@ -32,7 +32,7 @@ def find_question(name: str) -> Question:
         raise InputError('The name of a question comes first, as in ask("goodput", scenario).')
     name = name.replace("-", "_")
     if name not in NAMES:
-        raise InputError(f"{name[:60]!r} is not a question. {suggest(name, NAMES)}")
+        raise InputError(f"{name[:60]!r} is not a question. {as_a_change(name) or suggest(name, NAMES)}")
     module = import_module(f"{__name__}.{name}")
     summary = (module.__doc__ or "").partition("\n")[0]
     return Question(name, summary, module.RESULTS, module.answer, getattr(module, "BROADCASTS", True))

@@ -40,6 +40,13 @@ def defaults() -> Entries:
     return {name: key.entry(key.default, "default") for name, key in schema().items()}
 
 
+def as_a_change(word: str) -> str:
+    """The fix for a name that was taken for a question or a report, if it is that of a change. Otherwise nothing."""
+    spelt = "-".join(word.lower().replace("_", " ").split())
+    names = [name for name in named_files(CHANGES) if name in spelt]
+    return f"{names[0]} is a change: add --with {names[0]}, as in `calc cluster --with {names[0]}`." if names else ""
+
+
 def named_files(shelf: str) -> dict[str, Path]:
     return {name: path for name, path in workbook.params(shelf).items() if name not in LEDGERS}
 

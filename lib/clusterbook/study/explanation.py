@@ -197,10 +197,11 @@ def _unit(annotation: Any) -> str:
 def _written(value: Any, unit: str) -> str:
     """A value in its unit. A record shows its fields, and a long array its span."""
     if isinstance(value, Scenario | xr.Dataset):
-        return f"a {type(value).__name__}"
+        return f"a {type(value).__name__.lower()}"
     if hasattr(value, "_fields"):
         units = {name: _unit(annotation) for name, annotation in type(value).__annotations__.items()}
-        return f"({', '.join(f'{name} {_written(each, units[name])}' for name, each in value._asdict().items())})"
+        fields = {name: each for name, each in value._asdict().items() if not isinstance(each, Scenario)}
+        return f"({', '.join(f'{name} {_written(each, units[name])}' for name, each in fields.items())})"
     if isinstance(value, dict):
         return f"({', '.join(f'{name} {_written(each, unit)}' for name, each in value.items())})"
     if isinstance(value, list | tuple):

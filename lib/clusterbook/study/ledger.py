@@ -161,7 +161,7 @@ def _odds(chance: float) -> str:
 
 def sources() -> dict[str, Source]:
     """The workbook's own, and those that the shipped scenarios cite."""
-    known = {}
+    known: dict[str, Source] = {}
     for path in dict.fromkeys([_shipped("sources"), workbook.params()["sources"]]):
         rows = read_yaml(path) or {}
         if not isinstance(rows, dict):
