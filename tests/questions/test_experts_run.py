@@ -1,5 +1,6 @@
 """DeepSeek-V3's run, and the terms that it needs: DualPipe and a limit on the nodes of a token."""
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -8,7 +9,7 @@ from clusterbook.cluster.job import cluster, training_job
 from clusterbook.cluster.layout import chosen_layout, layout_problem
 from clusterbook.layouts.floors import least_filling
 from clusterbook.models.training.cluster import spans
-from clusterbook.models.training.pipeline import filling_time
+from clusterbook.models.training.pipeline import filling_time, head_share, slowest_stage
 from clusterbook.models.training.step import whole_step
 from clusterbook.models.training.traffic import expert_traffic
 from clusterbook.study.cases import read_cases
@@ -24,7 +25,6 @@ def test_the_run_fits_and_its_published_gpu_hours_lie_in_our_interval():
     assert run.gpu_time_low / 3600 < 2_664_000 < run.gpu_time_high / 3600
 
 
-@pytest.mark.xfail(strict=True, reason="we charge it the losses of an ordinary team, and are 28% high")
 def test_the_run_takes_its_published_gpu_hours_within_a_fifth():
     assert ask("cluster", RUN).gpu_time.item() / 3600 == approx(2_664_000, rel=0.2)
 
@@ -35,6 +35,16 @@ def test_dualpipe_has_its_published_bubble():
     published = (16 / 2 - 1) * (forward + backward + backward - 3 * weights)
     assert filling_time(layout, 1, forward + backward, "dualpipe") == approx(published)
     assert least_filling(layout, 1, forward + backward, 16, "dualpipe") <= published
+
+
+@pytest.mark.parametrize("stages", [2, 4, 16])
+def test_dualpipe_loads_its_busiest_gpu_as_a_count_of_both_directions_does(stages):
+    one_way = np.full(stages, 4.0)
+    one_way[-1] += 1.5  # the head
+    both_ways = (one_way + one_way[::-1]) / 2
+    layout = chosen_layout(RUN, layout_problem(RUN))._replace(pipeline=stages)
+    assert slowest_stage(4, 1.0, 1.5 * head_share(layout, "dualpipe")) == both_ways.max()
+    assert slowest_stage(4, 1.0, 1.5 * head_share(layout, "overlapped")) == one_way.max()
 
 
 def test_a_limit_on_nodes_cuts_the_traffic_as_a_count_of_the_nodes_reached_does():
@@ -55,7 +65,7 @@ def test_bridge_runs_whose_experts_cross_servers_are_no_faster_than_dualpipe_wou
     for run in runs:
         job, machine = training_job(run.scenario), cluster(run.scenario)
         assert whole_step(job, run.layout, machine) == approx(run.measured, rel=0.12)
-        assert 0.8 < whole_step(job._replace(schedule="dualpipe"), run.layout, machine) / run.measured < 1
+        assert 0.75 < whole_step(job._replace(schedule="dualpipe"), run.layout, machine) / run.measured < 1
 
 
 @pytest.mark.parametrize(("platform", "mebibytes"), [("h100", 81_559), ("b300", 275_040), ("clemente", 275_040)])

@@ -14,7 +14,7 @@ from clusterbook.models.training.cluster import Spans, spans
 from clusterbook.models.training.kernels import head_time, optimizer_time
 from clusterbook.models.training.layout import Layout
 from clusterbook.models.training.memory import peak_memory
-from clusterbook.models.training.pipeline import chunks_to_fill, sending_time, slowest_stage
+from clusterbook.models.training.pipeline import chunks_to_fill, head_share, sending_time, slowest_stage
 from clusterbook.models.training.step import exposed_buckets, layer_parts, straggler_share
 from clusterbook.models.training.traffic import gradient_bucket
 from clusterbook.record import FORMULAS, replaced
@@ -73,7 +73,7 @@ def without_traffic(problem: Problem, layout: Layout, layer: Seconds, head: Seco
         return 0.0
     job, layers = problem.job, problem.job.model.layers / layout.pipeline
     lagging = 1 + straggler_share(layout.gpus, problem.cluster.jitter)
-    working = layout.microbatches * slowest_stage(layers, layer, head) * lagging
+    working = layout.microbatches * slowest_stage(layers, layer, head * head_share(layout, job.schedule)) * lagging
     return working + least_filling(layout, layers, layer, _chunks(problem, layout, most_chunks), job.schedule)
 
 
@@ -87,7 +87,7 @@ def at_best_interleave(problem: Problem, layout: Layout, most_chunks: Count) -> 
     job, cluster = problem.job, problem.cluster.holding(layout.gpus)
     span = spans(layout, cluster.buildings)
     layer, head = sum(layer_parts(job, layout, cluster, span).values()), head_time(job, layout, cluster.gpu)
-    stage = slowest_stage(job.model.layers / layout.pipeline, layer, head)
+    stage = slowest_stage(job.model.layers / layout.pipeline, layer, head * head_share(layout, job.schedule))
     sending = sending_time(job, layout, cluster, span, stage)
 
     buckets = np.where(layout.pipeline > 1, _chunks(problem, layout, most_chunks), job.model.layers)

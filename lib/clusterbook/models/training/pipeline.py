@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clusterbook.models.quantities import Count, Seconds
+from clusterbook.models.quantities import Count, Fraction, Seconds
 from clusterbook.models.training.cluster import Cluster, Spans, exposed, transfer_time
 from clusterbook.models.training.layout import Layout, Workload
 from clusterbook.models.training.traffic import stream_bytes
@@ -17,6 +17,15 @@ def slowest_stage(layers: Count, layer: Seconds, head: Seconds) -> Seconds:
     head).
     """
     return np.maximum(np.ceil(layers) * layer, np.floor(layers) * layer + head)
+
+
+@formula
+def head_share(layout: Layout, schedule: str) -> Fraction:
+    """Share of the microbatches whose head falls to one stage: all, or half if the pipeline is fed from both ends.
+
+    Under DualPipe the GPUs at each end hold the first stage for one direction and the last for the other.
+    """
+    return 1 / np.minimum(layout.pipeline, 2) if schedule == "dualpipe" else 1.0
 
 
 @formula

@@ -7,7 +7,7 @@ from clusterbook.models.training import traffic
 from clusterbook.models.training.cluster import Cluster, Spans, exposed, spans
 from clusterbook.models.training.kernels import expert_time, head_time, layer_times, optimizer_time
 from clusterbook.models.training.layout import FULL, Layout, Workload
-from clusterbook.models.training.pipeline import filling_time, sending_time, slowest_stage
+from clusterbook.models.training.pipeline import filling_time, head_share, sending_time, slowest_stage
 from clusterbook.record import formula
 
 DISPATCH_HIDDEN = 0.5  # only the backward pass has other work, the weights' gradients, to hide a dispatch behind
@@ -26,7 +26,7 @@ def step_times(job: Workload, layout: Layout, cluster: Cluster) -> dict[str, Sec
     parts = layer_parts(job, layout, cluster, span)
     layer = sum(parts.values())
     head = head_time(job, layout, cluster.gpu)
-    stage = slowest_stage(layers, layer, head)
+    stage = slowest_stage(layers, layer, head * head_share(layout, job.schedule))
     mean_stage = layers * layer + head / layout.pipeline
 
     times = {name: microbatches * layers * time for name, time in parts.items()}
