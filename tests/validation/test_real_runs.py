@@ -67,3 +67,11 @@ def test_sampling_the_inputs_gives_the_stated_interval(known):
     s = load("h100-cluster", JOB | known)
     run, sampled = ask("cluster", s), draws("cluster", s).gpu_time.quantile([0.05, 0.95])
     assert list(sampled) == pytest.approx([run.gpu_time_low.item(), run.gpu_time_high.item()], rel=0.12)
+
+
+def test_the_doubt_about_automation_reaches_the_interval():
+    s = load("textbook", {"job.gpus": 4096, "recovery.manual_share": "auto", **STEPS})
+    unsure = s.with_values({"recovery.automated_from": {"value": 1400, "range": [400, 4000]}})
+    sure = s.with_values({"recovery.automated_from": 1400})
+    assert ask("cluster", unsure).gpu_time == ask("cluster", sure).gpu_time
+    assert ask("cluster", unsure).gpu_time_high > 1.01 * ask("cluster", sure).gpu_time_high

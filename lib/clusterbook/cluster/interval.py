@@ -6,7 +6,9 @@ import numpy as np
 from scipy.special import ndtri
 
 from clusterbook.cluster.goodput import AFTER_A_FAULT
+from clusterbook.cluster.jobs import largest_job
 from clusterbook.cluster.results import Answer
+from clusterbook.models.failure.recovery import share_by_hand
 from clusterbook.models.quantities import Fraction, Number
 from clusterbook.models.training.waterfall import joint_error, team_shortfall, time_moved
 from clusterbook.scenario import Scenario, schema
@@ -54,7 +56,7 @@ def run_interval(s: Scenario, step: Ends, shares: Answer) -> Interval:
     """
     usual = shortfall(s)
     of_speed = [step, (shortfall(s, ENDS[0]) / usual, shortfall(s, ENDS[1]) / usual)]
-    of_run = [_over_range(s, "job.logged_speed", 1.0, -1)]
+    of_run = [_over_range(s, "job.logged_speed", 1.0, -1), _over_automation(s, shares["lost_unattended"])]
     for key, (losses, power) in DOWNTIME.items():
         of_run.append(_over_range(s, key, sum(shares[name] for name in losses), power))
 
@@ -87,6 +89,17 @@ def _over_range(s: Scenario, key: str, share: Fraction, power: float) -> Ends:
         return 1.0, 1.0
     least, most = np.sort((likely_values(s, key, ENDS) / entry.value) ** power)
     return time_moved(share, min(least, 1)), time_moved(share, max(most, 1))
+
+
+def _over_automation(s: Scenario, unattended: Fraction) -> Ends:
+    """The same for how far a team of this size has automated its recovery, unless its share by hand is stated."""
+    key = "recovery.automated_from"
+    if not s.is_auto("recovery.manual_share") or not s.entry(key).range:
+        return 1.0, 1.0
+    gpus = largest_job(s)["job.gpus"]
+    usual = share_by_hand(gpus, s[key])
+    least, most = (share_by_hand(gpus, size) / usual for size in likely_values(s, key, ENDS))
+    return time_moved(unattended, np.minimum(least, 1)), time_moved(unattended, np.maximum(most, 1))
 
 
 def _joined(errors: list[Ends]) -> Ends:
