@@ -12,7 +12,7 @@ from clusterbook.models.training.layout import Workload
 from clusterbook.models.training.memory import usable_memory
 from clusterbook.models.training.transformer import Transformer, grouped_attention_weights
 from clusterbook.scenario import Scenario
-from clusterbook.scenario.recording import derived
+from clusterbook.scenario.recording import derived, once
 
 PEAKS = {
     "fp16": "hardware.flops_bf16",
@@ -23,7 +23,7 @@ PEAKS = {
 }
 
 
-@derived
+@once
 def transformer(s: Scenario) -> Transformer:
     layers, hidden, experts = s["model.layers"], s["model.hidden"], s["model.experts"]
     heads, kv_heads = s["model.heads"], s["model.kv_heads"]
@@ -106,7 +106,7 @@ def gpu(s: Scenario) -> Gpu:
     )
 
 
-@derived
+@once
 def cluster(s: Scenario) -> Cluster:
     """The machine as the job's software uses it. Its method `holding` spreads a job over buildings."""
     s = at_one_site(s)

@@ -73,7 +73,7 @@ def gpu_shares(s: Scenario) -> list[Fraction]:
     return [number * gpus / active for number, gpus in job_sizes(s)]
 
 
-@derived
+@once
 def is_one_job(s: Scenario) -> bool:
     """Whether the scenario is already a single job of `job.gpus`."""
     return not s["job.mix"] and bool(np.all(s["site.jobs"] * replicas_in(s, s["job.gpus"]) == 1))
@@ -144,7 +144,7 @@ def domains_in_use(s: Scenario) -> Count:
     return pools.number * needed_domains(pools.scenario)
 
 
-@derived
+@once
 def installed_domains(s: Scenario) -> Count:
     """Domains of all the jobs, their reserves included."""
     pools = spare_pools(s)

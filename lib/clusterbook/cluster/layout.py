@@ -12,13 +12,13 @@ from clusterbook.models.quantities import Count
 from clusterbook.models.training.layout import CROSSING, RECOMPUTE, SHARDING, Layout, Workload
 from clusterbook.models.training.memory import state_memory
 from clusterbook.scenario import Scenario
-from clusterbook.scenario.recording import derived
+from clusterbook.scenario.recording import derived, once
 from clusterbook.scenario.units import fmt
 
 CHOICES = {"recompute": RECOMPUTE, "sharding": SHARDING, "crossing": CROSSING}
 
 
-@derived
+@once
 def layout_problem(s: Scenario) -> Problem:
     """All that the choice of a layout depends on. Only what was stated can be refused."""
     job = training_job(s)
@@ -115,6 +115,6 @@ def _check_gpus(s: Scenario, given: Layout) -> None:
 
 def _require_divides(s: Scenario, key: str, part: Count, whole: Count, problem: str) -> None:
     wrong = np.asarray(whole % part != 0)
-    if wrong.any():
+    if np.count_nonzero(wrong):
         part, whole = (np.broadcast_to(number, wrong.shape)[wrong][0] for number in (part, whole))
         s.require(False, key, problem.format(part=f"{part:,.0f}", whole=f"{whole:,.0f}") + ". Change it, or use auto.")

@@ -8,10 +8,10 @@ from clusterbook.models.failure.spares import domains_for_job, with_reserve
 from clusterbook.models.quantities import Count, Seconds
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.layers import named_files
-from clusterbook.scenario.recording import derived
+from clusterbook.scenario.recording import derived, once
 
 
-@derived
+@once
 def slice_gpus(s: Scenario) -> Count:
     """Active GPUs in each domain."""
     domain = s["hardware.domain_gpus"]

@@ -8,7 +8,7 @@ from clusterbook.errors import InputError
 from clusterbook.layouts.floors import MEMORY_MODELS, TIME_MODELS, are_ours
 from clusterbook.layouts.options import AUTO, Problem
 from clusterbook.layouts.search import Search
-from clusterbook.layouts.trees import is_array, leaves, map_leaves, pick
+from clusterbook.layouts.trees import arrays_in, is_array, map_leaves, pick
 from clusterbook.models.training.layout import Layout
 from clusterbook.record import remembered
 
@@ -22,7 +22,7 @@ def best_layouts(problem: Problem) -> Layout:
         data = problem.gpus / (given.tensor * given.context * given.pipeline)
         return given._replace(data=data, interleave=np.where(given.pipeline > 1, given.interleave, 1.0)[()])
     problems, shape = flattened(problem)
-    return shaped(searched(problems), shape)
+    return shaped(searched(problems) if shape else _search(problems, 1), shape)
 
 
 def is_stated(given: Layout) -> bool:
@@ -31,12 +31,12 @@ def is_stated(given: Layout) -> bool:
 
 def flattened(problem: Problem) -> tuple[Problem, tuple[int, ...]]:
     """The problems in one row, in which a number that they all share is no array, and the shape that they had."""
-    shape = np.broadcast_shapes(*(leaf.shape for leaf in leaves(problem) if is_array(leaf)))
+    shape = np.broadcast_shapes(*(array.shape for array in arrays_in(problem)))
 
     def flat(leaf: Any) -> Any:
         if not isinstance(leaf, np.ndarray | np.generic):
             return leaf
-        is_shared = np.all(leaf == leaf.flat[0])
+        is_shared = leaf.size == 1 or np.all(leaf == leaf.flat[0])
         return leaf.flat[0].item() if is_shared else np.broadcast_to(leaf, shape).astype(float).ravel()
 
     return map_leaves(flat, problem), shape
@@ -79,7 +79,7 @@ def _search(key: Problem, count: int) -> np.ndarray:
 
 def as_bytes(problems: Problem) -> np.ndarray:
     """For each of a flat array of problems, the numbers in which they differ."""
-    columns = np.column_stack([leaf for leaf in leaves(problems) if is_array(leaf)] or [[0.0]])
+    columns = np.column_stack(list(arrays_in(problems)) or [[0.0]])
     return columns.view(f"V{columns.shape[1] * columns.itemsize}").ravel()
 
 

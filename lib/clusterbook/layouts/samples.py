@@ -15,7 +15,7 @@ from clusterbook.layouts.floors import MEMORY_MODELS, TIME_MODELS, are_ours
 from clusterbook.layouts.many import as_bytes, best_layouts, flattened, is_stated, packed, searched, shaped, unpacked
 from clusterbook.layouts.options import Problem
 from clusterbook.layouts.search import Search
-from clusterbook.layouts.trees import is_array, leaves, pick
+from clusterbook.layouts.trees import arrays_in, pick
 from clusterbook.models.training.layout import Layout
 from clusterbook.models.training.memory import peak_memory
 from clusterbook.record import remembered
@@ -61,7 +61,7 @@ def _of_samples(problems: Problem, count: int) -> np.ndarray:
 def _has_fixed_shape(problems: Problem) -> bool:
     job, given, cluster, gpus, *_ = problems
     shape = (job.model, job.sequence, given, gpus, cluster.domain_gpus)
-    return not any(is_array(leaf) for leaf in leaves(shape)) and bool(np.all(gpus <= cluster.building_gpus))
+    return not list(arrays_in(shape)) and bool(np.all(gpus <= cluster.building_gpus))
 
 
 def _from_pilots(problems: Problem, positions: np.ndarray) -> np.ndarray:

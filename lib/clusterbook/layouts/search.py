@@ -21,6 +21,7 @@ from clusterbook.models.training.memory import peak_memory
 from clusterbook.models.training.step import whole_step
 
 SLACKS = (0.02, 0.02, 0.02, 0.0)  # over the lowest floor, of the rows that enter each stage in the first round
+CHEAP = (80, 128, 160, 16)  # rows that each stage takes in hardly more time than it takes one
 BLOCK = 2**16  # layouts that a stage tries together, so that its arrays stay in the processor's cache
 
 
@@ -48,19 +49,20 @@ class Search:
     def best(self, ceiling: float = LAST_RESORT) -> np.ndarray:
         """A row for each field of the layouts. A problem's column is NaN if nothing that fits costs under `ceiling`."""
         self.costs = np.full(self.count, ceiling)
-        layouts = np.full((len(Layout._fields), self.count), np.nan)
         stages = self._stages()
         first = self._splits()
-        nothing = pick(first, slice(0))
+        best = nothing = pick(first, slice(0))
         waiting, slacks = [first, nothing, nothing, nothing], np.array(SLACKS)
         while any(len(rows.owner) for rows in waiting):
             arriving = nothing
             for place, stage in enumerate(stages):
-                going, waiting[place] = self._lowest(joined([waiting[place], arriving]), slacks[place])
+                going, waiting[place] = self._lowest(joined([waiting[place], arriving]), slacks[place], CHEAP[place])
                 arriving = stage(going)
-            winners = _cheapest_of_each(arriving)
-            self.costs[winners.owner], layouts[:, winners.owner] = winners.floor, winners.layout
+            best = _cheapest_of_each(joined([best, arriving]), self.count)
+            self.costs[best.owner] = np.nextafter(best.floor, np.inf)  # so that a tie still arrives
             slacks = 2 * slacks + 0.005
+        layouts = np.full((len(Layout._fields), self.count), np.nan)
+        layouts[:, best.owner] = best.layout
         return layouts
 
     def least_memory(self) -> Bytes:
@@ -174,11 +176,13 @@ class Search:
 
         return map_leaves(entries, Rows(owner, split, layout, floor))
 
-    def _lowest(self, rows: Rows, slack: float) -> tuple[Rows, Rows]:
+    def _lowest(self, rows: Rows, slack: float, at_least: int) -> tuple[Rows, Rows]:
         """Of the rows that can still win: those whose floor is near the lowest of their problem, and the others."""
-        can_win = rows.floor < self.costs[rows.owner]
-        is_near = rows.floor <= _least_of_each(rows.floor, rows.owner, self.count)[rows.owner] * (1 + slack)
-        return pick(rows, np.flatnonzero(can_win & is_near)), pick(rows, np.flatnonzero(can_win & ~is_near))
+        hopeful = np.flatnonzero(rows.floor < self.costs[rows.owner])
+        floor, owner = rows.floor[hopeful], rows.owner[hopeful]
+        excess = floor - _least_of_each(floor, owner, self.count)[owner] * (1 + slack)
+        allowed = max(np.partition(excess, at_least)[at_least], 0) if len(hopeful) > at_least else np.inf
+        return pick(rows, hopeful[excess <= allowed]), pick(rows, hopeful[excess > allowed])
 
 
 def _in_blocks(stage: Stage, ways: int, rows: Rows) -> Rows:
@@ -192,6 +196,8 @@ def _least_of_each(values: np.ndarray, owner: np.ndarray, count: int) -> np.ndar
     return least
 
 
-def _cheapest_of_each(rows: Rows) -> Rows:
-    by_cost = np.argsort(rows.floor, kind="stable")
-    return pick(rows, by_cost[np.unique(rows.owner[by_cost], return_index=True)[1]])
+def _cheapest_of_each(rows: Rows, count: int) -> Rows:
+    """A tie goes to the smallest sizes, so that it does not matter which was found first."""
+    tied = np.flatnonzero(rows.floor == _least_of_each(rows.floor, rows.owner, count)[rows.owner])
+    in_order = tied[np.lexsort([sizes[tied] for sizes in reversed(rows.layout)])]
+    return pick(rows, in_order[np.unique(rows.owner[in_order], return_index=True)[1]])

@@ -24,18 +24,18 @@ def is_array(leaf: Any) -> bool:
     return isinstance(leaf, np.ndarray) and leaf.ndim > 0
 
 
-def leaves(tree: Any) -> Iterator[Any]:
-    """Every value in nested tuples."""
-    if isinstance(tree, tuple):
-        for branch in tree:
-            yield from leaves(branch)
-    else:
-        yield tree
+def arrays_in(tree: tuple[Any, ...]) -> Iterator[np.ndarray]:
+    """Every array in nested tuples."""
+    for branch in tree:
+        if isinstance(branch, tuple):
+            yield from arrays_in(branch)
+        elif is_array(branch):
+            yield branch
 
 
 def map_leaves(function: Callable[[Any], Any], tree: Any) -> Any:
     """Nested tuples of the same kinds, with a function applied to every value."""
     if not isinstance(tree, tuple):
         return function(tree)
-    branches = [map_leaves(function, branch) for branch in tree]
+    branches = [map_leaves(function, each) if isinstance(each, tuple) else function(each) for each in tree]
     return type(tree)(*branches) if hasattr(tree, "_fields") else tuple(branches)

@@ -37,15 +37,17 @@ class Question:
 
     def dataset(self, answer: Answer, scenario: Scenario, coords: dict[str, Any] | None = None) -> xr.Dataset:
         """An answer with its units, spread over the coordinates."""
-        dataset = xr.Dataset(coords=coords, attrs={"format": FORMAT, "question": self.name, "scenario": scenario.name})
+        attrs = {"format": FORMAT, "question": self.name, "scenario": scenario.name}
         if scenario.changed_formulas:
-            dataset.attrs["formulas_changed"] = ", ".join(scenario.changed_formulas)
-        dimensions, shape = tuple(dataset.sizes), tuple(dataset.sizes.values())
+            attrs["formulas_changed"] = ", ".join(scenario.changed_formulas)
+        axes = xr.Coordinates(coords) if coords else None
+        dimensions, shape = (tuple(axes.sizes), tuple(axes.sizes.values())) if axes else ((), ())
         variables = {}
         for name, result in self.results.items():
+            values = np.broadcast_to(answer[name], shape) if shape else np.array(answer[name])
             described = {"units": result.unit, "long_name": result.meaning}
-            variables[name] = xr.Variable(dimensions, np.broadcast_to(answer[name], shape), described, fastpath=True)
-        dataset = xr.Dataset(variables, dataset.coords, dataset.attrs)
+            variables[name] = xr.Variable(dimensions, values, described, fastpath=True)
+        dataset = xr.Dataset(variables, axes, attrs)
         for variable in dataset.variables.values():
             variable.encoding["source"] = self.name  # arithmetic drops this and keeps `units`, so `fmt` can tell
         return dataset

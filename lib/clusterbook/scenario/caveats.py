@@ -58,7 +58,7 @@ def doubts_about_inputs(scenario: Scenario, read: Collection[str]) -> list[str]:
     """The doubts that were stored with the values read. One that several values share is said once."""
     keys_by_doubt: dict[str, list[str]] = {}
     for key, entry in scenario.entries.items():
-        if key in read:
+        if entry.doubts and key in read:
             for doubt in entry.doubts:
                 keys_by_doubt.setdefault(doubt, []).append(key)
     return [f"{', '.join(keys)}: {doubt}" for doubt, keys in keys_by_doubt.items()]

@@ -34,7 +34,7 @@ class Scenario(Mapping[str, Any]):
     observed: Observed = field(default_factory=in_defaults, repr=False)
 
     def __getitem__(self, key: str) -> Any:
-        entry = self.entry(key)
+        entry = self.entries.get(key) or self.entry(key)
         if recorder := ACTIVE.get() or self.report:
             recorder.note_input(key, entry)
         return entry.value
@@ -77,18 +77,20 @@ class Scenario(Mapping[str, Any]):
     def is_auto(self, key: str) -> bool:
         """Whether the key is left to us: at every point, if it is an array."""
         value = self[key]
-        return value == "auto" if isinstance(value, str) else bool(self.where_auto(key).all())
+        if isinstance(value, str):
+            return value == "auto"
+        return bool(np.isnan(value).all()) if isinstance(value, np.ndarray) else math.isnan(value)
 
     def unless_auto(self, key: str, automatic: Any) -> Any:
         """The key's value, or `automatic` where that is `auto`. A function is called only if it is needed."""
         value = np.asarray(self[key], float)
-        if np.isnan(value).any():
-            value = np.where(np.isnan(value), automatic() if callable(automatic) else automatic, value)
+        if np.count_nonzero(is_auto := np.isnan(value)):
+            value = np.where(is_auto, automatic() if callable(automatic) else automatic, value)
         return value[()]
 
     def require(self, condition: Any, key: str, problem: str) -> None:
         """Refuse the scenario, blaming one key, unless the condition holds everywhere."""
-        if not np.asarray(condition).all():
+        if condition is not True and not np.asarray(condition).all():
             place = self.entry(key).place
             raise InputError(f"{self.name if place in ('', 'default') else place}: {key}: {problem}")
 
@@ -99,7 +101,7 @@ class Scenario(Mapping[str, Any]):
         `s.doubt(idle > 0, "{idle} GPUs are left idle.", idle=(idle, "count"))`.
         """
         recorder = ACTIVE.get()
-        if self.is_quiet or not recorder or sentence in recorder.record.doubts or not np.any(condition):
+        if self.is_quiet or not recorder or sentence in recorder.record.doubts or not np.count_nonzero(condition):
             return
         where, *arrays = np.broadcast_arrays(np.asarray(condition, bool), *(value for value, _ in figures.values()))
         first = np.argmax(where)

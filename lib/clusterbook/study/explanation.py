@@ -130,9 +130,11 @@ class _Describer:
 
     def _repeated(self, calls: list[Call]) -> list[Branch]:
         """The different calls of one function. Of a loop or a search, only the last is shown."""
-        different = list({_identity(call): call for call in calls}.values())
+        different: dict[str, Call] = {}
+        for call in calls:
+            different.setdefault(_identity(call), call)  # a repeat may be recalled, and then has no parts
         if len(different) <= MOST_LISTED:
-            return [self._branch(call) for call in different]
+            return [self._branch(call) for call in different.values()]
         last = self._branch(calls[-1])
         last.note = f"The last of {len(calls):,} calls. {last.note}".strip()
         return [last]

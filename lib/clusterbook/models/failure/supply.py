@@ -57,12 +57,17 @@ def variance_of_load(domain: Domain, installed: Count) -> Number:
     return load_variance(trays * tray_down(domain), domain.tray_repair, domain.clustering)
 
 
+def _with_members(placement: Placement) -> Placement:
+    return tuple(zones for zones in placement if np.any(zones.number))
+
+
 def _all_zones_supplied(domain: Domain, placement: Placement, installed: Count) -> Fraction:
+    kinds = _with_members(placement)
+
     def at_load(load: Number) -> Fraction:
         healthy, chance = usable(domain, load), 1.0
-        for number, working, spare in placement:
-            if np.any(number):
-                chance = chance * at_least(working, working + spare, healthy) ** number
+        for number, working, spare in kinds:
+            chance = chance * at_least(working, working + spare, healthy) ** number
         return chance
 
     return average_over_load(at_load, variance_of_load(domain, installed))
@@ -99,7 +104,9 @@ def _mean_serving(least: Count, needed: Count, installed: Count, healthy: Fracti
     """
 
     def with_one_known(count: Count) -> Fraction:
-        return np.where(count > 1, at_least(count - 1, installed - 1, healthy), 1) if np.any(count > 1) else 1.0
+        return (
+            np.where(count > 1, at_least(count - 1, installed - 1, healthy), 1) if np.count_nonzero(count > 1) else 1.0
+        )
 
     shrunk = installed * healthy * (with_one_known(least) - with_one_known(needed))
     return needed * at_least(needed, installed, healthy) + shrunk
@@ -113,15 +120,15 @@ def mean_job_size(domain: Domain, least: Count, needed: Count, installed: Count,
     """
     placement = best_placement(domain, needed, installed, zoning)
     zoned = sum(zones.number for zones in placement) > 1
+    kinds, some_are_zoned, all_are_zoned = _with_members(placement), np.any(zoned), np.all(zoned)
 
     def at_load(load: Number) -> Fraction:
         healthy, in_one, in_several = usable(domain, load), 0.0, 0.0
-        if not np.all(zoned):
+        if not all_are_zoned:
             in_one = _mean_serving(least, needed, placement[-1].working + placement[-1].spare, healthy)
-        if np.any(zoned):
-            for number, working, spare in placement:
-                if np.any(number):
-                    in_several = in_several + number * _mean_serving(1, working, working + spare, healthy)
+        if some_are_zoned:
+            for number, working, spare in kinds:
+                in_several = in_several + number * _mean_serving(1, working, working + spare, healthy)
             in_several = in_several * at_least(least, installed, healthy)
         return np.where(zoned, in_several, in_one) / needed
 
