@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from clusterbook import InputError, ask, load
+from clusterbook import AnswerWarning, InputError, ask, load
 from clusterbook.cli import app
 from clusterbook.models.training.layout import Layout
 from clusterbook.planning.launch import launch
@@ -116,8 +116,30 @@ def test_a_layout_that_would_not_launch_is_replaced_and_the_cost_is_said():
     assert (found.layout["pipeline"], found.layout["interleave"]) == (8, 1)
     plain = ask("step", s.with_values({"job.interleave": 1}))
     assert found.slowdown == pytest.approx(plain.step.item() / ask("step", s).step.item() - 1)
-    assert "interleave 1 for 5" in " ".join(found.notes)
+    assert "interleave 1 (not 5)" in " ".join(found.notes)
     assert "would not launch" in " ".join(found.warnings)
+
+
+@pytest.mark.parametrize(
+    ("model", "precision", "lacked"),
+    [("deepseek-v3", "fp8", "pipeline"), ("deepseek-v3", "bf16", "context"), ("llama3-70b", "mxfp8", "tensor")],
+)
+def test_torchtitan_is_given_no_parallelism_that_its_source_refuses(model, precision, lacked):
+    job = {"gpus": 1024, "precision": precision, "sharding": "full", lacked: 2}
+    found = launch(load("gb300-cluster", {"model.name": model, "job": job}).quietly(), "torchtitan")
+    assert flags(found.text)[f"{lacked}_parallel_degree"] == 1
+    assert f"{lacked} 1 (not 2)" in " ".join(found.notes)
+
+
+def test_experts_get_the_kernels_that_the_step_was_timed_with():
+    s = H100.with_values({"model.name": "deepseek-v3", "job.gpus": 2048, "job.precision": "fp8"})
+    assert flags(launch(s).text)["moe-token-dispatcher-type"] == "alltoall"
+    assert launch(s, "torchtitan").arguments["--quantize.grouped_mm.float8.fqns"] == "experts"
+
+
+def test_a_stated_value_that_no_argument_carries_is_named():
+    with pytest.warns(AnswerWarning, match="launch does not read recovery.shortage"):
+        launch(load(["h100-cluster", "elastic"]))
 
 
 def test_a_job_that_cannot_fit_and_an_unknown_trainer_are_refused():

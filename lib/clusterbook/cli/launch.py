@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from clusterbook.cli.common import Json, ScenarioName, Set, With, print_json, scenario_with, warn
+from clusterbook.cli.common import Json, ScenarioName, Set, With, print_json, printed_warnings, scenario_with
 
 
 def launch(
@@ -18,9 +18,9 @@ def launch(
     """The arguments that start the job in Megatron-LM or torchtitan: nodes, layout, batch and checkpoints."""
     from clusterbook.planning import launch as planning
 
-    found = planning.launch(scenario_with(scenario, set_, with_), trainer)
-    for warning in found.warnings:
-        warn(f"warning: {warning}")
+    s = scenario_with(scenario, set_, with_)
+    with printed_warnings():
+        found = planning.launch(s, trainer)
     if as_json:
         print_json(asdict(found) | {"command": found.text})
     else:

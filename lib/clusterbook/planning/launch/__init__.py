@@ -10,9 +10,9 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from clusterbook.cluster.goodput import site_goodput
 from clusterbook.cluster.jobs import active_gpus, job_count, largest_job
 from clusterbook.cluster.layout import CHOICES, chosen_layout, layout_problem
+from clusterbook.cluster.recovery import job as recovery
 from clusterbook.cluster.step import describe, training_step
 from clusterbook.errors import InputError, suggest
 from clusterbook.layouts.many import best_layouts
@@ -26,7 +26,8 @@ from clusterbook.planning.launch.torchtitan import TORCHTITAN
 from clusterbook.planning.launch.trainer import Arguments, Run, Trainer
 from clusterbook.questions import as_scenario
 from clusterbook.scenario import Scenario
-from clusterbook.scenario.recording import derived, recorded
+from clusterbook.scenario.caveats import with_caveats
+from clusterbook.scenario.recording import derived
 from clusterbook.scenario.units import fmt
 
 TRAINERS = {"megatron": MEGATRON, "torchtitan": TORCHTITAN}
@@ -64,15 +65,15 @@ def launch(scenario: Scenario | str | Path, trainer: str = "megatron") -> Launch
     """The arguments that run the scenario's largest job. If the trainer cannot run its layout, the best that it can."""
     if trainer not in TRAINERS:
         raise InputError(f"{str(trainer)[:60]!r} is not a trainer. {suggest(str(trainer), TRAINERS)}")
-    found, record = recorded(partial(_launch, name=trainer), as_scenario(scenario))
-    return replace(found, warnings=tuple(doubt.text for doubt in record.doubts.values()))
+    found, warnings = with_caveats("launch", partial(_launch, name=trainer), as_scenario(scenario))
+    return replace(found, warnings=tuple(warnings))
 
 
 @derived
 def checkpoint_steps(s: Scenario, slowdown: Fraction = 0.0) -> int:
     """Steps of the largest job between checkpoints."""
     job = largest_job(s)
-    steps = site_goodput(s)["interval"] / (training_step(job)["step"] * (1 + slowdown))
+    steps = recovery(job).interval / (training_step(job)["step"] * (1 + slowdown))
     return max(round(min(steps, _steps(s))), 1)
 
 
@@ -141,8 +142,8 @@ def _changes(wanted: Layout, layout: Layout) -> list[str]:
     changes = []
     for name, before, after in zip(Layout._fields, map(int, wanted), layout, strict=True):
         if before != after:
-            words = CHOICES.get(name)
-            changes.append(f"{name} {words[after]} for {words[before]}" if words else f"{name} {after} for {before}")
+            old, new = (CHOICES[name][value] if name in CHOICES else value for value in (before, after))
+            changes.append(f"{name} {new} (not {old})")
     return changes
 
 
@@ -163,9 +164,10 @@ def _what_changed(changes: list[str], slowdown: Fraction) -> Iterator[str]:
 
 
 def _cautions(s: Scenario, run: Run) -> Iterator[str]:
-    job, saves = largest_job(s), site_goodput(s)
-    if math.isfinite(saves["interval"]):
-        every, pause = fmt(saves["interval"], "s"), fmt(saves["pause"], "s")
+    job = largest_job(s)
+    saves = recovery(job)
+    if math.isfinite(saves.interval):
+        every, pause = fmt(saves.interval, "s"), fmt(saves.pause, "s")
         yield f"A checkpoint every {run.checkpoint_steps:,} steps is one every {every}. It assumes a pause of {pause}."
     if idle := int(job["job.gpus"]) - run.layout.gpus:
         yield f"{idle:,} of the job's GPUs are left out."

@@ -15,6 +15,8 @@ PRECISIONS: dict[str, Arguments] = {
     "mxfp8": {"--bf16": True, "--fp8-format": "e4m3", "--fp8-recipe": "mxfp8"},
     "fp4": {"--bf16": True, "--fp4-format": "e2m1", "--fp4-recipe": "nvfp4"},
 }
+# Its defaults gather every token on every GPU, and run the experts one by one. The step model does neither.
+EXPERTS = {"--expert-tensor-parallel-size": 1, "--moe-token-dispatcher-type": "alltoall", "--moe-grouped-gemm": True}
 RECOMPUTATIONS: dict[str, Arguments] = {
     "none": {},
     "selective": {"--recompute-granularity": "selective"},
@@ -51,7 +53,7 @@ def arguments(run: Run) -> Arguments:
     elif layout.interleave > 1:
         found["--num-virtual-stages-per-pipeline-rank"] = layout.interleave
     if job.model.experts:
-        found |= {"--expert-model-parallel-size": layout.expert, "--expert-tensor-parallel-size": 1}
+        found |= {"--expert-model-parallel-size": layout.expert} | EXPERTS
     if layout.tensor > 1 and job.sequence_parallel:
         found |= {"--sequence-parallel": True, "--tp-comm-overlap": True}
     found |= {

@@ -23,7 +23,16 @@ def launches(job: Workload, layout: Layout) -> Number:
     is_plain = (layout.sharding == SHARDING.index("none")) & (layout.gpus == layout.data) & (layout.expert == 1)
     shards = (layout.sharding == SHARDING.index("full")) | is_plain
     fills = layout.microbatches >= layout.pipeline
-    return rules.launches(job, layout) & splits & shards & fills & (job.model.kv_heads % layout.tensor == 0)
+    whole_heads = job.model.kv_heads % layout.tensor == 0
+    return rules.launches(job, layout) & splits & shards & fills & whole_heads & _is_implemented(job, layout)
+
+
+def _is_implemented(job: Workload, layout: Layout) -> Number:
+    """Its expert models lack context parallelism, FP8 experts a pipeline, and compiled MXFP8 tensor parallelism."""
+    is_dense = job.model.experts == 0
+    context = is_dense | (layout.context == 1)
+    pipeline = is_dense | (layout.pipeline == 1) | (job.precision != "fp8")
+    return context & pipeline & ((layout.tensor == 1) | (job.precision != "mxfp8"))
 
 
 def arguments(run: Run) -> Arguments:
@@ -47,8 +56,10 @@ def arguments(run: Run) -> Arguments:
     found |= {"--training.global_batch_size": layout.batch, "--training.seq_len": run.sequence}
     found["--training.mixed_precision_param"] = "bfloat16"
     if job.precision in CONVERTERS:
-        products = ("linear", "grouped_mm") if job.model.experts else ("linear",)
-        found["--model.converters"] = ",".join(f"quantize.{each}.{CONVERTERS[job.precision]}" for each in products)
+        linear, experts = (f"quantize.{each}.{CONVERTERS[job.precision]}" for each in ("linear", "grouped_mm"))
+        found["--model.converters"] = f"{linear},{experts}" if job.model.experts else linear
+        if job.model.experts:
+            found[f"--{experts}.fqns"] = "experts"  # by default it converts none
     found |= {"--compile.enable": True, "--activation_checkpoint.mode": RECOMPUTE[layout.recompute]}
     if RECOMPUTE[layout.recompute] == "selective":
         found["--activation_checkpoint.selective_ac_option"] = "op"
