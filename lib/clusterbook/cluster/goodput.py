@@ -8,7 +8,7 @@ from clusterbook.models.failure.goodput import in_good_and_bad_weeks, recovery_t
 from clusterbook.models.failure.recovery import LOSSES, TRAY, delta_costs
 from clusterbook.models.failure.supply import Supply
 from clusterbook.scenario import Scenario
-from clusterbook.scenario.recording import derived
+from clusterbook.scenario.recording import derived, once
 
 SHARES = ["goodput", *(f"lost_{name}" for name in LOSSES)]  # of wall time, which sum to one
 AFTER_A_FAULT = ("lost_redone", "lost_detection", "lost_restart", "lost_load", "lost_stall", "lost_degraded")
@@ -41,10 +41,16 @@ def job_goodput(s: Scenario, supplied: Supply | None = None) -> Answer:
     }
 
 
+@once
+def own_supply(s: Scenario) -> Supply:
+    """What the jobs get of their own pool."""
+    return supply(spare_pools(s).scenario, largest_job(s))
+
+
 @derived
 def goodput_by_job(s: Scenario, pool: Scenario | None = None) -> list[Answer]:
     """An answer for each group of `jobs(s)`. Jobs that share a pool all suffer whenever it runs short."""
-    supplied = supply(spare_pools(s).scenario if pool is None else pool, largest_job(s))
+    supplied = own_supply(s) if pool is None else supply(pool, largest_job(s))
     return [job_goodput(group.scenario, supplied) for group in jobs(s)]
 
 

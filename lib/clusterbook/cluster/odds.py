@@ -31,7 +31,6 @@ class Odds(NamedTuple):
 
     luck: Luck
     inputs: Samples
-    results: Samples
 
     def chance(self, deadline: Seconds) -> Fraction:
         return float(np.mean(chance_within(self.luck, deadline)))
@@ -73,15 +72,12 @@ def odds_of(answer: Callable[[Scenario], Answer], s: Scenario, left: Fraction = 
     """The odds for the share `left` of the answer's `time_to_train`. `watched` is as for `run_luck`."""
     central, record = recorded(answer, s)
     inputs = _draws(s, record.read)
-    drawn = s.quietly().with_samples(inputs)
-    stated_first = {key: np.append(s[key], values) for key, values in inputs.items()}  # the first few are the pilots
-    with sampling(1 + DRAWS):
-        answers = answer(s.quietly().with_samples(stated_first))
-    results = {name: np.broadcast_to(values, 1 + DRAWS)[1:] for name, values in answers.items()}
-    times = _centred(results["time_to_train"], central)
-    luck = run_luck(drawn, left * times if left else 0.0, watched)
-    as_stated = run_luck(s.quietly(), left * central["time_to_train"] if left else 0.0, watched)
-    return Odds(_centred_luck(luck, as_stated), inputs, results)
+    stated_first = s.quietly().with_samples({key: np.append(s[key], values) for key, values in inputs.items()})
+    with sampling(1 + DRAWS):  # the first few are the pilots
+        drawn = np.broadcast_to(answer(stated_first)["time_to_train"], 1 + DRAWS)[1:]
+        times = np.append(central["time_to_train"], _centred(drawn, central))
+        luck = run_luck(stated_first, left * times if left else np.zeros_like(times), watched)
+    return Odds(_centred_luck(luck), inputs)
 
 
 def _centred(times: np.ndarray, central: Answer) -> np.ndarray:
@@ -99,12 +95,13 @@ def _centred(times: np.ndarray, central: Answer) -> np.ndarray:
     return stated * (times / median) ** np.where(times < median, below, above)
 
 
-def _centred_luck(luck: Luck, as_stated: Luck) -> Luck:
+def _centred_luck(stated_first: Luck) -> Luck:
     """The median draw gets the variance of the stated values, which need not lie in the middle of their ranges."""
+    as_stated, luck = stated_first.variance[0], Luck(*(field[1:] for field in stated_first))
     median = np.median(luck.variance)
-    if not (0 < median < np.inf and 0 < as_stated.variance < np.inf):
+    if not (0 < median < np.inf and 0 < as_stated < np.inf):
         return luck
-    return luck._replace(variance=luck.variance * as_stated.variance / median)
+    return luck._replace(variance=luck.variance * as_stated / median)
 
 
 def _draws(s: Scenario, read: set[str]) -> Samples:

@@ -11,7 +11,7 @@ from clusterbook.cluster.jobs import largest_job, spare_pools
 from clusterbook.cluster.recovery import job
 from clusterbook.cluster.results import Answer
 from clusterbook.cluster.sizing import domains, needed_domains
-from clusterbook.cluster.supply import domains_for_target
+from clusterbook.cluster.supply import availability, domains_for_target
 from clusterbook.errors import InputError
 from clusterbook.planning.launch import checkpoint_steps
 from clusterbook.questions import as_scenario, cluster
@@ -20,8 +20,9 @@ from clusterbook.scenario.layers import CHANGES, Extends, named_files, names_in,
 from clusterbook.scenario.loading import heading, with_changes
 from clusterbook.scenario.ranges import draw, ranges_among, unit_cube, values_about
 from clusterbook.scenario.recording import derived
+from clusterbook.tables.table import counted
+from clusterbook.tables.times import DAY
 
-DAY = 86_400
 DRAWS = 32
 MOST_TOGETHER = 3
 LEAST_GAIN = 1e-5  # share of the run's time
@@ -89,8 +90,10 @@ def _from_file(name: str) -> Change:
 def _enough_spares(s: Scenario) -> list[Change]:
     """The least reserve that meets `spares.target`, if the stated one is less. It depends on the job, so is no file."""
     pool = spare_pools(s).scenario
+    if availability(pool, domains(pool)) >= s["spares.target"]:
+        return []
     enough, needed = domains_for_target(pool), needed_domains(pool)
-    if not domains(pool) < enough <= 2 * needed:
+    if enough > 2 * needed:
         return []
     spare = int(enough - needed)
     reserve = fmt((spare - 0.5) / needed, "fraction", digits=len(str(spare)) + 1)  # a reserve is rounded up
@@ -148,8 +151,7 @@ def _advice(change: Change, changed: Scenario) -> str:
     interval = float(job(largest_job(changed)).interval)
     if not np.isfinite(interval):
         return change.title
-    steps = checkpoint_steps(changed)
-    every = f"every {fmt(interval, 's', 2)}, or {steps:,} {'step' if steps == 1 else 'steps'}"
+    every = f"every {fmt(interval, 's', 2)}, or {counted(checkpoint_steps(changed), 'step')}"
     return f"Checkpoint {every}" if change.name == "best-interval" else f"{change.title} (save {every})"
 
 

@@ -45,6 +45,7 @@ class Search:
         doublings = sizes[0] * 2 ** np.arange(np.log2(sizes[-1] / sizes[0]) + 1)
         self.rungs = np.unique(np.minimum(np.searchsorted(sizes, doublings), len(sizes) - 1)).tolist()
         self.knows_fastest = False
+        self.known_batches = np.zeros(len(sizes))  # 0 where it has not been needed yet
 
     def smallest(self, deadline: Seconds, fewest_gpus: float = 0) -> int | None:
         """The position of the smallest job that is in time, if any is. The doublings start at `fewest_gpus`."""
@@ -148,7 +149,9 @@ class Search:
     def _ends_of_batches(self, first: int, top: int) -> list[int]:
         """The last jobs of a few batches among these positions, or jobs near them. None if all have one batch."""
         positions = np.unique(np.linspace(first, top, 1024).astype(int))
-        return _spread(positions[:-1][np.diff(self.batches(self.sizes[positions])) != 0].tolist())
+        if len(new := positions[self.known_batches[positions] == 0]):
+            self.known_batches[new] = self.batches(self.sizes[new])
+        return _spread(positions[:-1][np.diff(self.known_batches[positions]) != 0].tolist())
 
 
 def _spread(positions: Sequence[int]) -> list[int]:
