@@ -11,8 +11,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, wraps
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast, get_origin
 from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from clusterbook.errors import InputError
 
@@ -22,6 +24,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class Replacement(NamedTuple):
     function: Callable[..., Any]
     differs: bool  # from ours. One that only restates ours, as a notebook's cell does, changes no verdict
+    by_name: bool  # it has the names of our arguments, in any order. If not, they are passed by position
 
 
 class Doubt(NamedTuple):
@@ -128,10 +131,10 @@ def _standing_in(ours: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(ours)
     def stand_in(*values: Any, **named: Any) -> Any:
         recorder = cast(Recorder, ACTIVE.get())
-        theirs, arguments = recorder.replacements[name].function, _arguments(ours, values, named)
+        theirs, arguments = recorder.replacements[name], _arguments(ours, values, named)
         try:
             with active(replace(recorder, running=recorder.running | {name}, call=None)):
-                value = theirs(**arguments) if has_our_names(theirs, ours) else theirs(*arguments.values())
+                value = theirs.function(**arguments) if theirs.by_name else theirs.function(*arguments.values())
         except InputError:
             raise
         except Exception as error:
@@ -139,21 +142,29 @@ def _standing_in(ours: Callable[..., Any]) -> Callable[..., Any]:
                 f"Your formula {name} failed ({type(error).__name__}: {error}). Its arguments may be numpy arrays: "
                 "use np.where and np.minimum, not if and min."
             ) from error
-        if value is None:
-            raise InputError(f"Your formula {name} gave nothing. End it with `return`.")
-        return value
+        return _like_ours(value, ours)
 
     return stand_in
 
 
-def has_our_names(theirs: Callable[..., Any], ours: Callable[..., Any]) -> bool:
-    """Whether its arguments are named as ours are, in any order. If not, they are passed by position."""
-    return _signature(theirs).parameters.keys() == _signature(ours).parameters.keys()
+def _like_ours(value: Any, ours: Callable[..., Any]) -> Any:
+    """What a replacement gave, if it is of the kind that ours declares. A result of `ask` becomes a bare number."""
+    declared = ours.__annotations__["return"]
+    kind = get_origin(declared) or declared
+    if value is None:
+        fix = "End it with `return`."
+    elif getattr(declared, "__origin__", declared) is Any:  # one of `models.quantities`
+        if not isinstance(value, list | tuple) and np.asarray(value).dtype.kind in "iufb":
+            return np.asarray(value)[()]
+        fix = "Return one number in SI units, or a numpy array."
+    elif isinstance(kind, type) and issubclass(kind, tuple | dict) and not isinstance(value, kind):
+        fix = f"Return a {kind.__name__} like ours, which `explain` shows."
+    else:
+        return value
+    raise InputError(f"Your formula {ours.__name__} gave {str(value)[:60]}. {fix}")
 
 
-@lru_cache(1024)
-def _signature(function: Callable[..., Any]) -> inspect.Signature:
-    return inspect.signature(function, follow_wrapped=False)
+_signature = lru_cache(None)(inspect.signature)
 
 
 def _arguments(function: Callable[..., Any], values: tuple[Any, ...], named: dict[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import time
 import numpy as np
 import pytest
 
-from clusterbook import ask, load
+from clusterbook import ask, load, timeline
 from clusterbook.errors import InputError
 from clusterbook.models.failure.runs import mean_interval
 from clusterbook.questions import simulate
@@ -121,3 +121,7 @@ def test_ctrl_c_stops_one_long_run():
             assert b"KeyboardInterrupt" in child.communicate(timeout=30)[1]
         finally:
             child.kill()
+
+
+def test_a_timeline_takes_a_name_as_ask_does():
+    assert timeline("textbook").equals(timeline(load("textbook")))

@@ -2,7 +2,10 @@
 
 import ast
 import math
+import threading
 from collections import Counter
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pytest
@@ -58,6 +61,61 @@ def test_a_replacement_changes_its_own_scenario_and_no_other():
 def test_a_replacement_may_call_ours_and_take_our_arguments_in_any_order():
     mine = S.with_formulas({"with_reserve": lambda reserve, needed: with_reserve(needed, reserve) + 1})
     assert ask("spares", mine).domains == 103
+
+
+@dataclass
+class SoManyMore:
+    extra: int
+
+    def __call__(self, needed, reserve):
+        return needed + self.extra
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda reserve, needed, extra=5: needed + extra,
+        partial(lambda domains, share, extra: domains + extra, extra=5),
+        SoManyMore(5),
+        lambda needed, reserve: ask("spares", S).domains + 3,
+    ],
+)
+def test_any_callable_with_our_arguments_is_a_replacement(function):
+    mine = S.with_formulas({"with_reserve": function})
+    assert ask("spares", mine).domains == 105
+    assert "with_reserve = 105" in str(explain("spares", mine))
+    assert "with_reserve" in mine._repr_html_()
+
+
+def test_to_hand_our_formula_back_is_no_change():
+    assert S.with_formulas(FIVE_MORE).with_formulas(explain("spares", S).formulas).changed_formulas == []
+
+
+@pytest.mark.parametrize(
+    ("formulas", "fix"),
+    [
+        ({"with_reserve": lambda needed, reserve: None}, "End it with `return`"),
+        ({"with_reserve": lambda needed, reserve: "102"}, "Return one number"),
+        ({"with_reserve": lambda needed, reserve: (needed, reserve)}, "Return one number"),
+        ({"step_times": lambda job, layout, cluster: 1.0}, "Return a dict"),
+    ],
+)
+def test_a_replacement_that_gives_the_wrong_kind_is_named(formulas, fix):
+    with pytest.raises(InputError, match=f"Your formula {next(iter(formulas))} gave .*{fix}"):
+        ask("cluster", load("small-cluster").with_formulas(formulas))
+
+
+def test_a_replacement_that_cannot_travel_is_named():
+    lock = threading.Lock()
+    mine = S.with_formulas({"with_reserve": lambda needed, reserve: needed + lock.locked()})
+    with pytest.raises(InputError, match="workers=1"):
+        sweep("simulate", mine, {"job.gpus": [71, 710]}, workers=2)
+
+
+@pytest.mark.parametrize("route", [ask, explain, uncertainty])
+def test_swapped_arguments_are_named(route):
+    with pytest.raises(InputError, match="question comes first"):
+        route(S, "spares")
 
 
 def test_no_remembered_layout_outlives_a_change_of_formula():

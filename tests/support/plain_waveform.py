@@ -2,19 +2,22 @@
 
 from collections import deque
 
+import numpy as np
+
 from clusterbook.models.power.kernels import PAUSED, STOPPED
 
 
-def plain_jobs(jobs, dimmer, high, low, idle, top, exponent):
+def plain_jobs(jobs, dimmer, low, idle, top, speeds):
     """The mean GPU's draw at each step."""
     phases, rates, targets = jobs.phases.tolist(), jobs.rates.tolist(), dimmer.targets.tolist()
     duty, jitter, poll, delay, restore = jobs.duty, jobs.jitter, dimmer.poll, dimmer.delay, dimmer.restore
+    limits = np.linspace(idle, top, len(speeds))
     limit, draws, readings, recent = top, [], [], deque()
     for t, states in enumerate(jobs.states.tolist()):
         if t % poll == 0:
             fresh = readings[max(t - poll - delay, 0) : max(t - delay, 0)]
             limit = max(min(top, limit + restore, *fresh), idle)
-            speed = 1 - ((high - limit) / (high - idle)) ** exponent
+            speed = float(np.interp(limit, limits, speeds))
         host = 0.0
         for job, state in enumerate(states):
             if state == STOPPED:

@@ -14,7 +14,7 @@ from clusterbook.display.figure_data import note_series
 from clusterbook.display.figures import COLOURS, figure, mark
 from clusterbook.display.text import capital
 from clusterbook.errors import InputError, suggest
-from clusterbook.questions import Asked, as_question, as_scenario, ask
+from clusterbook.questions import Asked, as_posed, ask
 from clusterbook.scenario import Scenario, fmt
 from clusterbook.scenario.schema import find_key
 from clusterbook.study.sweep import sweep
@@ -40,8 +40,7 @@ def plot(
     `over` is a key, which then runs around its value, or is as for `sweep`; of two keys, the first gives a curve for
     each value. `result` is the one named like the question, or its first. `label` and `log` are for the result's axis.
     """
-    scenario = as_scenario(scenario)
-    asked = as_question(question, scenario)
+    asked, scenario = as_posed(question, scenario)
     result = result or (asked.name if asked.name in asked.results else next(iter(asked.results)))
     if result not in asked.results:
         raise InputError(f"{result!r} is not a result of {asked.name}. {suggest(result, asked.results)}")

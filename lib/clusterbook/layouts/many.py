@@ -79,7 +79,7 @@ def _search(key: Problem, count: int) -> np.ndarray:
 
 def as_bytes(problems: Problem) -> np.ndarray:
     """For each of a flat array of problems, the numbers in which they differ."""
-    columns = np.column_stack(list(arrays_in(problems)) or [[0.0]])
+    columns = np.column_stack(list(arrays_in(problems)) or [np.zeros(1)])
     return columns.view(f"V{columns.shape[1] * columns.itemsize}").ravel()
 
 

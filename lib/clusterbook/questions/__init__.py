@@ -13,7 +13,7 @@ from clusterbook.scenario.caveats import with_caveats
 from clusterbook.scenario.layers import Extends, as_a_change
 from clusterbook.workbook import DEFAULT
 
-__all__ = ["FORMAT", "NAMES", "RENAMED", "Asked", "Question", "as_question", "as_scenario", "ask", "find_question"]
+__all__ = ["FORMAT", "NAMES", "RENAMED", "Asked", "Question", "as_posed", "as_scenario", "ask", "find_question"]
 
 Asked = str | OwnQuestion  # a question's name, or a function of a scenario
 NAMES = sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))
@@ -38,12 +38,16 @@ def find_question(name: str) -> Question:
     return Question(name, summary, module.RESULTS, module.answer, getattr(module, "BROADCASTS", True))
 
 
-def as_question(question: Asked, scenario: Scenario) -> Question:
-    return own_question(question, scenario) if callable(question) else find_question(question)
-
-
 def as_scenario(scenario: Scenario | Extends) -> Scenario:
     return scenario if isinstance(scenario, Scenario) else load(scenario)
+
+
+def as_posed(question: Asked, scenario: Scenario | Extends) -> tuple[Question, Scenario]:
+    """The first two arguments of `ask` and its like."""
+    if callable(question):
+        scenario = as_scenario(scenario)
+        return own_question(question, scenario), scenario
+    return find_question(question), as_scenario(scenario)  # in this order, so that swapped arguments are named as such
 
 
 def ask(question: Asked, scenario: Scenario | str | Path = DEFAULT) -> xr.Dataset:
@@ -61,10 +65,7 @@ def ask(question: Asked, scenario: Scenario | str | Path = DEFAULT) -> xr.Datase
         clusterbook.list_keys("goodput")      the scenario keys that it reads
         clusterbook.search("repair")          questions, results and keys, by a word
     """
-    if not callable(question):
-        find_question(question)  # before the scenario, so that swapped arguments are named as such
-    scenario = as_scenario(scenario)
-    asked = as_question(question, scenario)
+    asked, scenario = as_posed(question, scenario)
     answer, caveats = with_caveats(asked.name, asked.answer, scenario)
     if scenario.report and not asked.is_own:
         scenario.report.record.questions.append(asked.name)

@@ -7,8 +7,8 @@ from clusterbook.cluster.reads import hosts
 from clusterbook.cluster.recovery import checkpoint_size
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.storage import copies, load_time, save_time
-from clusterbook.models.quantities import Bytes
-from clusterbook.models.storage.transfer import time_to_fill
+from clusterbook.models.quantities import Bytes, BytesPerSecond
+from clusterbook.models.storage.transfer import share_link, time_to_fill
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
@@ -26,7 +26,7 @@ RESULTS = {
 def answer(s: Scenario) -> Answer:
     job, pods = largest_job(s), s["storage.pods"]
     size, hot = checkpoint_size(job), s["storage.hot_data"]
-    share = np.minimum(s["storage.bandwidth"] / pods, s["storage.pod_ceiling"])
+    share = _pod_share(s)
     pod_writes = total_over_jobs(s, hosts) * s["storage.host_bandwidth"] / pods
     return {
         "start_time": load_time(job, hot, hosts(job)) + load_time(job, size),
@@ -36,6 +36,13 @@ def answer(s: Scenario) -> Answer:
         "pods_guaranteed": np.floor(s["storage.bandwidth"] / s["storage.pod_floor"]),
         "back_pressure_after": time_to_fill(s["storage.pod_buffer"], pod_writes, share),
     }
+
+
+def _pod_share(s: Scenario) -> BytesPerSecond:
+    """Equal pods fare as one would on its part of the link."""
+    keys = ("storage.bandwidth", "storage.pods", "storage.pod_floor", "storage.pod_ceiling")
+    link, pods, floor, ceiling = (np.expand_dims(s[key], -1) for key in keys)
+    return share_link(link / pods, link, floor, ceiling)[..., 0]
 
 
 def _reads_at_start(job: Scenario) -> Bytes:

@@ -18,6 +18,7 @@ from clusterbook.scenario.recording import derived
 BROADCASTS = False
 MOST_STEPS = 2_000_000
 MOST_JOB_STEPS = 100_000_000
+LIMITS_TABULATED = 4097  # at which the compiled loop is told the speed
 STATES = {  # in any other activity, a job is stopped
     "training": kernels.TRAINING,
     "divergence": kernels.TRAINING,
@@ -91,15 +92,14 @@ def series(s: Scenario, states: np.ndarray | None = None) -> xr.Dataset:
         request = meter.reads(busy_gpu) * (1 - s["power.curtailment"])
         ceiling = waveform.curtailed(ceiling, request, s["power.curtailment_time"], dt)
 
-    running = _jobs(s, states)
+    running, limits = _jobs(s, states), np.linspace(gpu.idle, gpu.top, LIMITS_TABULATED)
     draw, limit = kernels.run_jobs(
         running,
         _dimmer(s, ceiling, meter),
-        high=float(gpu.high),
         low=float(gpu.floor),
         idle=float(gpu.idle),
         top=float(gpu.top),
-        exponent=float(s["power.cap_exponent"]),
+        speeds=speed_under(s, gpu, limits) * np.ones_like(limits),
     )
     demand, idle, top = meter.reads(draw), meter.reads(gpu.idle), meter.reads(gpu.top)
     installed = _site_stores(s, site.budget.gpus)

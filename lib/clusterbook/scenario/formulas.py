@@ -9,7 +9,7 @@ from typing import Any
 
 from clusterbook import models
 from clusterbook.errors import InputError, suggest
-from clusterbook.record import COMPILED, FORMULAS, has_our_names
+from clusterbook.record import COMPILED, FORMULAS, Replacement
 
 
 @cache
@@ -31,15 +31,20 @@ def find_formula(name: str) -> Callable[..., Any]:
     return known[name]
 
 
-def check_replacement(name: str, theirs: Callable[..., Any]) -> None:
-    """Refuse a function that could not be called in place of ours."""
-    ours = inspect.unwrap(find_formula(name))
+def replacement(name: str, theirs: Callable[..., Any], restates_ours: bool) -> Replacement:
+    """A function that can be called in place of ours. Any other is refused."""
+    ours = find_formula(name)
+    differs = not restates_ours and theirs is not ours
     arguments = list(inspect.signature(ours).parameters)
     wanted = f"{name} needs a function of ({', '.join(arguments)})"
     if not callable(theirs):
         raise InputError(f"{wanted}, not {str(theirs)[:60]}.")
     try:
-        if not has_our_names(theirs, ours):
-            inspect.signature(theirs, follow_wrapped=False).bind(*arguments)
+        signature = inspect.signature(theirs, follow_wrapped=False)
+        if by_name := signature.parameters.keys() >= set(arguments):
+            signature.bind(**dict.fromkeys(arguments))
+        else:
+            signature.bind(*arguments)
     except (TypeError, ValueError):
         raise InputError(f"{wanted}. Give yours the same arguments.") from None
+    return Replacement(theirs, differs, by_name)

@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 from clusterbook.record import ACTIVE, Call, Function, Record, Recorder, active
+from clusterbook.scenario.loading import load
 from clusterbook.scenario.scenario import Scenario
 
 T = TypeVar("T")
@@ -36,6 +37,7 @@ def derived(work: Function) -> Function:
     def following(s: Scenario, *values: Any, **named: Any) -> Any:
         recorder = ACTIVE.get()
         if recorder is None:
+            s = s if isinstance(s, Scenario) else load(s)  # some are public, and take a name as `ask` does
             return recorded(lambda _: work(s, *values, **named), s)[0]
         if recorder.replacements != s.replacements:
             with active(replace(recorder, replacements=s.replacements, model=_model(s, recorder))):

@@ -10,7 +10,7 @@ import numpy as np
 
 from clusterbook.errors import InputError
 from clusterbook.record import ACTIVE, Doubt, Recorder, Replacement
-from clusterbook.scenario.formulas import check_replacement
+from clusterbook.scenario.formulas import replacement
 from clusterbook.scenario.layers import Entries, lay_over, parse_layer
 from clusterbook.scenario.observed import Observed, after_layer, after_sampling, in_defaults
 from clusterbook.scenario.schema import Entry, find_key, schema
@@ -59,7 +59,7 @@ class Scenario(Mapping[str, Any]):
         return list(self.entries)
 
     def _repr_html_(self) -> str:
-        return scenario_html(self.name, self.entries, self.stated)
+        return scenario_html(self.name, self.entries, self.stated, self.changed_formulas)
 
     def entry(self, key: str) -> Entry:
         """The value with its origin, range, reason and source."""
@@ -123,15 +123,13 @@ class Scenario(Mapping[str, Any]):
         """
         if not isinstance(formulas, Mapping):
             raise InputError('with_formulas takes names and functions, as in {"with_reserve": my_function}.')
-        for name, function in formulas.items():
-            check_replacement(name, function)
-        own = {name: Replacement(function, name not in same_as_ours) for name, function in formulas.items()}
+        own = {name: replacement(name, function, name in same_as_ours) for name, function in formulas.items()}
         return replace(self, replacements=self.replacements | own)
 
     @property
     def changed_formulas(self) -> list[str]:
         """The names of the formulas that differ from ours."""
-        return [name for name, replacement in self.replacements.items() if replacement.differs]
+        return [name for name, each in self.replacements.items() if each.differs]
 
     def with_values(self, values: Mapping[str, Any] | None, place: str = "values") -> "Scenario":
         """A copy with changes, written as in a scenario file and checked in the same way."""

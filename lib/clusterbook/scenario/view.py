@@ -1,6 +1,6 @@
 """A scenario as a table, for a notebook."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from html import escape
 
 from clusterbook.scenario.schema import Entry, schema
@@ -8,12 +8,14 @@ from clusterbook.scenario.schema import Entry, schema
 HEADER = ("key", "meaning", "value", "range", "origin", "why")
 
 
-def scenario_html(name: str, entries: Mapping[str, Entry], stated: Container[str]) -> str:
+def scenario_html(name: str, entries: Mapping[str, Entry], stated: Container[str], formulas: Sequence[str]) -> str:
     """The user's own changes, then what the scenario files beneath them change in the defaults."""
     changed = {key: entry for key, entry in entries.items() if entry.place != "default" and not entry.chosen_by}
     own = {key: entry for key, entry in changed.items() if key in stated or not entry.place}
     inherited = {key: entry for key, entry in changed.items() if key not in own}
     parts = [f"<p>Scenario <b>{escape(name)}</b></p>"]
+    if formulas:
+        parts.append(f"<p>Your formulas: {', '.join(formulas)}.</p>")
     if own:
         parts.append(_table(own))
     if inherited and own:

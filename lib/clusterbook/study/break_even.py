@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterbook.errors import InputError
-from clusterbook.questions import Asked, as_question
+from clusterbook.questions import Asked, as_posed
 from clusterbook.scenario import Scenario, schema
 from clusterbook.study.sampling import evaluate_exactly
 
@@ -34,7 +34,8 @@ def break_even(
     question: Asked, scenario: Scenario, key: str, result: str, meets: Callable[[np.ndarray], np.ndarray]
 ) -> BreakEven | None:
     """The stretch of `key` nearest its stated value in which `meets(result)`; None if that is everywhere or nowhere."""
-    asked, whole = as_question(question, scenario), schema()[key].unit == "count"
+    asked, scenario = as_posed(question, scenario)
+    whole = schema()[key].unit == "count"
     what_if = scenario.with_si({key: scenario[key]})  # so that what was worked back from its value stays
 
     def met(values: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
-from clusterbook.questions import Asked, as_question, as_scenario
+from clusterbook.questions import Asked, as_posed
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.ranges import draw, unit_cube
 from clusterbook.study.sampling import evaluate, ranges_of, require_power_of_two
@@ -15,8 +15,7 @@ from clusterbook.workbook import DEFAULT
 
 def draws(question: Asked, scenario: Scenario | str | Path = DEFAULT, samples: int = 256) -> xr.Dataset:
     """Every result along `draw`, with a coordinate for each input that has a range. The draws are seeded."""
-    scenario = as_scenario(scenario)
-    asked = as_question(question, scenario)
+    asked, scenario = as_posed(question, scenario)
     require_power_of_two(samples)
     refuse_if_large(1 if asked.broadcasts else samples, samples, "samples")
     ranges = ranges_of(asked, scenario)

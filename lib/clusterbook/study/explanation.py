@@ -13,10 +13,11 @@ import xarray as xr
 from markupsafe import Markup
 
 from clusterbook.cluster.results import Result
-from clusterbook.questions import Asked, as_question, as_scenario
+from clusterbook.questions import Asked, as_posed
 from clusterbook.record import FORMULAS, Call, Record
 from clusterbook.scenario import Scenario, fmt, schema
 from clusterbook.scenario.caveats import say_caveats
+from clusterbook.scenario.formulas import find_formula
 from clusterbook.scenario.recording import recorded
 from clusterbook.workbook import DEFAULT
 
@@ -86,7 +87,8 @@ class Explanation:
 
     def uses(self, formula: str) -> list[Call]:
         """Each call of a formula, with its `arguments` by name and its `value`, in SI units."""
-        return [call for call in _all_calls(self.call) if call.is_formula and call.function.__name__ == formula]
+        name = find_formula(formula).__name__
+        return [call for call in _all_calls(self.call) if call.is_formula and call.function.__name__ == name]
 
     def tree(self) -> Branch:
         results = {name: _written(self.call.value[name], each.unit) for name, each in self.results.items()}
@@ -104,8 +106,7 @@ class Explanation:
 
 def explain(question: Asked, scenario: Scenario | str | Path = DEFAULT) -> Explanation:
     """Every formula behind an answer, with its equation, arguments and value, down to the inputs and their origins."""
-    scenario = as_scenario(scenario)
-    asked = as_question(question, scenario)
+    asked, scenario = as_posed(question, scenario)
     root = Call(asked.answer)
     root.value, record = recorded(asked.answer, scenario, root)
     say_caveats(asked.name, record, scenario, stacklevel=2)

@@ -15,7 +15,7 @@ import xarray as xr
 
 from clusterbook.cluster.results import Answer
 from clusterbook.errors import InputError
-from clusterbook.questions import Asked, Question, as_question, as_scenario, find_question
+from clusterbook.questions import Asked, Question, as_posed, find_question
 from clusterbook.record import Record
 from clusterbook.scenario import Key, Scenario, schema
 from clusterbook.scenario.caveats import doubts_about_inputs, issue, speaks_for_itself, unread_keys, unused
@@ -44,8 +44,7 @@ def sweep(
     Values are written as in a scenario file, or given as a numpy array of SI numbers. A point that fails is NaN,
     with the reason in the variable `error`. Simulations and long grids run on `workers` processes, or on Dask.
     """
-    scenario = as_scenario(scenario)
-    asked = as_question(question, scenario)
+    asked, scenario = as_posed(question, scenario)
     dataset, errors = sweep_each(asked, [scenario], over, Pool(workers, scheduler, _progress(scenario)))
     if scenario.report and not asked.is_own:
         scenario.report.record.questions.append(asked.name)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
-from clusterbook.questions import Asked, as_question, as_scenario
+from clusterbook.questions import Asked, as_posed
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.caveats import with_caveats
 from clusterbook.scenario.ranges import draw, unit_cube
@@ -30,8 +30,7 @@ def uncertainty(
     `sobol_total` is the share of a result's variance in which an input takes part, and `sobol_first` the share that it
     causes alone. The question is answered `samples` x (inputs + 2) times.
     """
-    scenario = as_scenario(scenario)
-    asked = as_question(question, scenario)
+    asked, scenario = as_posed(question, scenario)
     samples = (1024 if asked.broadcasts else 32) if samples is None else samples
     require_power_of_two(samples)
     central, _ = with_caveats(asked.name, asked.answer, scenario)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from clusterbook.models.power.kernels import PAUSED, STOPPED, TRAINING, Dimmer, Jobs, run_jobs, run_stores
 from plain_waveform import plain_jobs, plain_stores
 
-GPU = (1200.0, 600.0, 200.0, 1200.0, 2.0)  # high, low, idle, top, exponent
+GPU = (600.0, 200.0, 1200.0, 1 - np.linspace(1, 0, 101) ** 2)  # low, idle, top, speeds
 STEPS = 4000
 
 
@@ -39,7 +39,7 @@ def test_the_dimmer_acts_at_the_first_poll_after_the_delay(delay, acts):
 
 
 def test_a_limit_stretches_the_steps():
-    draw, _ = run_jobs(one_job(), dimmer(np.inf), 1200.0, 600.0, 200.0, 700.0, 2.0)
+    draw, _ = run_jobs(one_job(), dimmer(np.inf), 600.0, 200.0, 700.0, np.array([0, 0.75]))
     assert np.diff(np.flatnonzero(np.diff(draw) > 50)).mean() == pytest.approx(128 / 0.75, rel=1e-3)
 
 

@@ -75,20 +75,16 @@ def _all_zones_supplied(domain: Domain, placement: Placement, installed: Count) 
 
 @formula
 def availability(domain: Domain, needed: Count, installed: Count, zoning: Zoning = ONE_ZONE) -> Fraction:
-    """Share of time in which every zone has as many usable domains as work there, under the better placement.
+    """Share of time in which every zone has as many usable domains as work there, under `best_placement`.
 
     It is the product of each zone's binomial tail, averaged over the load, and is exact for independent faults.
     """
-    roomy, tight = zone_counts(needed, installed, zoning)
-    share = _all_zones_supplied(domain, deal(needed, installed, zoning, roomy), installed)
-    if np.any(tight < roomy):
-        share = np.maximum(share, _all_zones_supplied(domain, deal(needed, installed, zoning, tight), installed))
-    return share
+    return _all_zones_supplied(domain, best_placement(domain, needed, installed, zoning), installed)
 
 
 @formula
 def best_placement(domain: Domain, needed: Count, installed: Count, zoning: Zoning) -> Placement:
-    """The placement that `availability` is for."""
+    """Of the two numbers of zones that are worth trying, the placement that supplies the job more often."""
     zones, tight = zone_counts(needed, installed, zoning)
     if np.any(tight < zones):
         with_room = _all_zones_supplied(domain, deal(needed, installed, zoning, zones), installed)

@@ -20,12 +20,14 @@ def capped_speed(limit: Watts, high: Watts, idle: Watts, exponent: Number) -> Fr
 def best_limit(high: Watts, idle: Watts, other: Watts, exponent: Number) -> Watts:
     """The limit that gives the most speed per watt, when each GPU also needs `other` watts.
 
-    Each round moves to where the curve's slope equals the last round's speed per watt (Dinkelbach's method). It
-    maximises `capped_speed` / (limit + other), for an exponent over 1.
+    It maximises `capped_speed` / (limit + other) by bisection on its slope, so the curve must have one peak.
     """
-    limit = high
-    for _ in range(10):
-        per_watt = capped_speed(limit, high, idle, exponent) / (limit + other)
-        removed = (per_watt * (high - idle) / exponent) ** (1 / (exponent - 1))
-        limit = high - (high - idle) * removed
+
+    def per_watt(limit: Watts) -> Number:
+        return capped_speed(limit, high, idle, exponent) / (limit + other)
+
+    limit, stride = (idle + high) / 2, (high - idle) / 4
+    for _ in range(20):
+        limit = limit + stride * np.sign(per_watt(limit * (1 + 1e-7)) - per_watt(limit))
+        stride = stride / 2
     return limit

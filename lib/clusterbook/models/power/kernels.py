@@ -26,8 +26,8 @@ class Dimmer(NamedTuple):
 
 
 @kernel
-def run_jobs(jobs: Jobs, dimmer: Dimmer, high: float, low: float, idle: float, top: float, exponent: float) -> tuple:
-    """The mean GPU's draw and its limit at each step. The limit never passes `top`.
+def run_jobs(jobs: Jobs, dimmer: Dimmer, low: float, idle: float, top: float, speeds: np.ndarray) -> tuple:
+    """The mean GPU's draw and its limit at each step. `speeds` are at even limits from `idle` to `top`, the highest.
 
     At each poll the Dimmer moves the limit by the headroom of the worst reading since the last.
     Every GPU gets the same limit, because a synchronous job runs at the speed of its slowest.
@@ -44,7 +44,9 @@ def run_jobs(jobs: Jobs, dimmer: Dimmer, high: float, low: float, idle: float, t
             for seen in range(max(t - poll - delay, 0), t - delay):
                 limit = min(limit, limits[seen] + targets[seen] - draws[seen])
             limit = max(limit, idle)
-            speed = 1 - ((high - limit) / (high - idle)) ** exponent
+            place = (limit - idle) / (top - idle) * (speeds.size - 1) if top > idle else 0.0
+            below = min(int(place), speeds.size - 2)
+            speed = speeds[below] + (place - below) * (speeds[below + 1] - speeds[below])
         host = 0.0
         for job in range(phases.size):
             if states[t, job] == TRAINING:

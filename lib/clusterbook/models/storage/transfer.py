@@ -65,17 +65,15 @@ def share_link(
 ) -> BytesPerSecond:
     """What each pod gets: its floor if it asks for that much, then a max-min fair share of the rest, to the ceiling.
 
-    `demands` has one entry for each pod. Floors that together ask for more than the link has are cut in proportion.
+    The pods lie along the last axis. Floors that together ask for more than the link has are cut in proportion.
     """
     wanted = np.minimum(demands, ceiling)
     owed = np.minimum(wanted, floors)
-    if owed.sum() >= capacity:
-        return owed * capacity / owed.sum()
-    extra = wanted - owed
-    levels = np.sort(np.append(0, extra))
-    lent_at_level = np.minimum(levels[:, None], extra).sum(axis=1)
-    level = np.interp(capacity - owed.sum(), lent_at_level, levels)
-    return np.minimum(wanted, owed + level)
+    all_owed = owed.sum(axis=-1, keepdims=True)
+    extra = np.sort(wanted - owed)
+    left = capacity - all_owed - (extra.cumsum(axis=-1) - extra)  # once each pod that wants less has it all
+    level = np.max(left / np.arange(extra.shape[-1], 0, -1), axis=-1, keepdims=True)
+    return np.where(level > 0, np.minimum(wanted, owed + level), owed * capacity / np.maximum(all_owed, capacity))
 
 
 @formula

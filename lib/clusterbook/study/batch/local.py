@@ -5,11 +5,13 @@ import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import as_completed
+from pickle import PicklingError
 
-from clusterbook.errors import RunError
+from clusterbook.errors import InputError, RunError
 from clusterbook.study.batch.task import Outcomes, Pool, Task
 
 PARENT_CHECK_SECONDS = 0.5
+UNSENDABLE = "Your function uses something that no other process can take, such as an open file. Give workers=1."
 
 
 def one_by_one(jobs: Sequence[Task], pool: Pool) -> Outcomes:
@@ -30,7 +32,9 @@ def on_processes(jobs: Sequence[Task], pool: Pool) -> Outcomes:
     try:
         futures = {executor.submit(job.attempt): index for index, job in enumerate(jobs)}
         for future in as_completed(futures):
-            if future.exception():
+            if isinstance(future.exception(), PicklingError):
+                yield futures[future], InputError(UNSENDABLE)
+            elif future.exception():
                 yield futures[future], RunError("a worker process died, perhaps for lack of memory. Run it again.")
             else:
                 yield futures[future], future.result()
