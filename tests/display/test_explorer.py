@@ -28,6 +28,10 @@ def words(widget):
     return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", widget.value)).split())
 
 
+def sliders(explorer):
+    return {row.key.name: row.slider for row in explorer.panel.children if row.slider}
+
+
 def enter(explorer, key, text):
     explorer.rows[key].box.value = text
 
@@ -44,7 +48,7 @@ def as_said(explorer, result):
 
 def assert_the_answer_is_for_the_values_shown(explorer):
     shown = {row.key.name: row.box.value for row in explorer.panel.children}
-    assert all(slider.value == shown[key] for key, slider in explorer.sliders.items())
+    assert all(slider.value == shown[key] for key, slider in sliders(explorer).items())
     result = ask(explorer.question.value, load(explorer.scenario.value, shown))[explorer.result.value]
     assert words(explorer.status).startswith(as_said(explorer, result))
 
@@ -75,9 +79,9 @@ def test_the_answer_follows_whatever_is_typed_or_slid():
     explorer, rng = Explorer("prometheus", {"job": {"gpus": 4096}}, "spares"), np.random.default_rng(0)
     explorer.result.value = "availability"
     for _ in range(12):
-        key = rng.choice(list(explorer.sliders))
+        key = rng.choice(list(sliders(explorer)))
         if rng.random() < 0.5:
-            explorer.sliders[key].index = int(rng.integers(len(explorer.sliders[key].options)))
+            sliders(explorer)[key].index = int(rng.integers(len(sliders(explorer)[key].options)))
         else:
             enter(explorer, key, str(rng.choice(["7", "3 h", "12%", "lots", "-1", "", "1e9"])))
         assert_the_answer_is_for_the_values_shown(explorer)
@@ -96,7 +100,7 @@ def test_a_typed_value_is_refused_on_the_spot_and_not_kept(key, text, message):
 
 def test_a_slider_stops_at_the_last_value_that_the_scenario_allows():
     explorer = Explorer("prometheus", question="spares")
-    slider = explorer.sliders["spares.slice"]
+    slider = sliders(explorer)["spares.slice"]
     slider.index = len(slider.options) - 1
     assert slider.value == "72"
     assert_the_answer_is_for_the_values_shown(explorer)

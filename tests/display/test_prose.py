@@ -6,6 +6,7 @@ import pytest
 
 from cells import run_cells
 from clusterbook import InputError, ask, load
+from clusterbook.display.text import in_words
 from clusterbook.publish.markdown import prose
 
 
@@ -36,3 +37,8 @@ def test_a_condition_that_fails_leaves_no_break_in_its_paragraph():
 def test_a_misspelt_name_is_an_error():
     with pytest.raises(InputError, match="goodpt"):
         said("{{ goodpt }}")
+
+
+def test_the_name_of_a_result_becomes_a_label():
+    names = ["mfu", "gpu_time", "spare_gpus", "pueblo"]
+    assert [in_words(name) for name in names] == ["MFU", "GPU time", "Spare GPUs", "Pueblo"]

@@ -1,6 +1,7 @@
 """A Report in a running notebook: its caveats, its commands, and what is left when a scenario fails to load."""
 
 import json
+import re
 import shlex
 
 import pytest
@@ -8,6 +9,7 @@ from IPython.utils.capture import capture_output
 
 from cells import fresh_shell, run_cells, words
 from clusterbook import InputError
+from clusterbook.study.ledger import claims_of
 from clusterbook.study.records import REPORT_TYPE
 
 START = """from clusterbook import ask, load
@@ -140,3 +142,18 @@ def test_an_injected_parameter_that_nothing_reads_is_refused(monkeypatch):
 def test_parameters_injected_above_an_untagged_cell_are_refused(monkeypatch):
     with pytest.raises(InputError, match="Tag their cell"):
         as_papermill(monkeypatch, '# Parameters\nextends = "llama3"\n', 'extends = "textbook"\nvalues = {}')
+
+
+def test_brief_verdicts_lead_to_cards_that_are_each_shown_once():
+    start = START.replace('"plain"', '"spares"')
+    cells = start, ANSWER, "report.verdicts(brief=True)", "report.verdicts(only=['spare-racks'])", FINISH
+    brief, beside, closing = (each["text/html"] for each in run_cells(*cells, extends="prometheus", values={}))
+    linked, carded = re.findall(r'href="#([\w-]+)"', brief), re.findall(r'cb-claim" id="([\w-]+)"', beside + closing)
+    assert carded[0] == "spare-racks"
+    assert sorted(linked) == sorted(carded) == sorted(claim.id for claim in claims_of("spares"))
+
+
+def test_a_card_says_the_words_after_its_figures_once():
+    start = START.replace('"plain"', '"spares"')
+    card = words(run_cells(start, "report.verdicts(only=['spare-reserve'])", extends="prometheus", values={}))
+    assert re.search(r"at least 99% of the time Computed: [\d.]+% Our range: [^A-Z]*% It holds", card)

@@ -81,6 +81,11 @@ def test_rounding_never_puts_a_figure_on_the_wrong_side():
     assert (row.format(0.84996), row.format(0.8612)) == ("84.996%", "86.1%")
 
 
+def test_millions_of_gpu_hours_are_written_as_claims_write_them():
+    row = claim(question="cluster", result="gpu_time", comparator="at most", reported="30.84 million GPU-hours")
+    assert (row.format(36.7e6 * 3600), row.format(9e5 * 3600)) == ("36.7 million GPU-hours", "900,000 GPU-hours")
+
+
 @pytest.mark.parametrize("name", [name for name, row in CLAIMS.items() if row.question])
 def test_no_check_reads_its_own_claims_result(name):
     row = CLAIMS[name]

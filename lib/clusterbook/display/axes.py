@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 from matplotlib import ticker
 
-from clusterbook.display.text import capital
+from clusterbook.display.text import capital, in_words
 from clusterbook.scenario.units import LADDERS, factor, fmt, scale_for, units_of
 
 YEAR = 365.25 * 86400
@@ -26,7 +26,7 @@ def axis(line: Any, label: str | xr.DataArray, unit: str | xr.DataArray | None =
     elif isinstance(label, xr.DataArray):
         unit, show = units_of(label, unit) if unit else (label.attrs.get("units"), None)
     if isinstance(label, xr.DataArray):
-        label = capital(label.attrs.get("long_name") or str(label.name or "").replace("_", " "))
+        label = capital(label.attrs.get("long_name") or in_words(label.name or ""))
     if log:
         getattr(line.axes, f"set_{line.axis_name}scale")("log")
     labels = TickLabels(str(unit or "number"), show, log)

@@ -12,7 +12,7 @@ import xarray as xr
 from clusterbook.display.axes import axis
 from clusterbook.display.figure_data import note_series
 from clusterbook.display.figures import COLOURS, figure, mark
-from clusterbook.display.text import capital
+from clusterbook.display.text import capital, in_words
 from clusterbook.errors import InputError, suggest
 from clusterbook.questions import Asked, as_posed, ask
 from clusterbook.scenario import Scenario, fmt
@@ -48,7 +48,7 @@ def plot(
         over = {over: _around(scenario, over, 81 if asked.broadcasts else 9)}
     curves, own = sweep(question, scenario, over)[result], ask(question, scenario)[result]
     key = str(curves.dims[-1])
-    label = label or capital(result.replace("_", " "))
+    label = label or in_words(result)
     title = title or f"{label} is {fmt(own)} with {curves[key].long_name} at {scenario.text(key)}"
 
     with figure(title) as ax:
@@ -57,11 +57,11 @@ def plot(
         if target is not None:
             mark(ax, f"target: {fmt(target, own.units)}", y=target, kind="scenario")
         if curves[key].dtype.kind not in "iuf":
-            mark(ax, f"this run: {fmt(own)}", x=scenario.text(key), y=own, kind="measured")
+            mark(ax, f"this scenario: {fmt(own)}", x=scenario.text(key), y=own, kind="measured")
         elif math.isfinite(scenario[key]):
-            mark(ax, f"this run: {fmt(own)}", x=scenario[key], y=own, kind="measured")
+            mark(ax, f"this scenario: {fmt(own)}", x=scenario[key], y=own, kind="measured")
         elif math.isfinite(own):  # auto or never has no place along the axis
-            mark(ax, f"this run ({scenario.text(key)}): {fmt(own)}", y=own, kind="measured")
+            mark(ax, f"this scenario ({scenario.text(key)}): {fmt(own)}", y=own, kind="measured")
 
 
 def _around(scenario: Scenario, name: str, points: int) -> Any:
@@ -100,19 +100,17 @@ def lines(ax: Any, data: xr.DataArray | pd.DataFrame | pd.Series, **style: Any) 
         note_series(ax, style.get("label", name), curve.index, curve.to_numpy(float))
 
 
-def bars(ax: Any, data: xr.DataArray | pd.Series, label: str = "", unit: str | None = None, own: Any = None) -> None:
-    """Draw a level bar for each value, with the value at its end. The one named `own` is marked as this run's."""
+def bars(ax: Any, data: xr.DataArray | pd.Series, label: str = "", unit: str | None = None) -> None:
+    """Draw a level bar for each value, with the value at its end."""
     if isinstance(data, xr.DataArray):
         label, unit = label or capital(data.attrs.get("long_name", "")), unit or data.attrs.get("units")
         data = data.to_series()
     lengths = data.where(np.isfinite(data.to_numpy(float)))
-    colours = [COLOURS["model"] if own in (None, name) else COLOURS["other"] for name in data.index]
-    drawn = ax.barh(range(len(data)), lengths, color=colours)
+    drawn = ax.barh(range(len(data)), lengths, color=COLOURS["model"])
     note_series(ax, label, data.to_numpy(float), list(map(str, data.index)), artists=len(data))
-    for bar, (name, value) in zip(drawn, data.items(), strict=True):
-        text = fmt(value, unit) + (", this run" if name == own else "")
+    for bar, value in zip(drawn, data, strict=True):
         end = max(np.nan_to_num(bar.get_width()), 0), bar.get_y() + bar.get_height() / 2
-        ax.annotate(text, end, (3, 0), textcoords="offset points", va="center")
+        ax.annotate(fmt(value, unit), end, (3, 0), textcoords="offset points", va="center")
     ax.set_yticks(range(len(data)), [textwrap.fill(str(name), 24) for name in data.index])
     ax.set_ylim(len(data) - 0.5, -0.5)
     ax.margins(x=0.2)

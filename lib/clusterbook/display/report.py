@@ -74,17 +74,19 @@ class Report:
         display(Markdown("> " + self._lead.replace("\n", "\n> ")), metadata={PART: "lead"})
         self._caveats_id = display({"text/html": ""}, raw=True, display_id=True).display_id  # `finish` fills this in
 
-    def verdicts(self, job: str = "", only: Collection[str] = ()) -> None:
+    def verdicts(self, job: str = "", only: Collection[str] = (), brief: bool = False) -> None:
         """Show the scenario and the headline's card, or every card if there is no headline.
 
-        With `only`, show just the cards of these claims. `job` says what was modelled, if not the scenario's jobs.
+        With `only`, show just the cards of these claims. `brief` gives each claim a line in place of its card, which
+        can then stand beside its working. `job` says what was modelled, if not the scenario's jobs.
         """
         if only:
             display(HTML(part("cards", self._cards([only] if isinstance(only, str) else only), self._sources)))
             return
         opening = [claim.id for claim in self._own_claims if claim.headline] or self.claims
         facts = f"{job or self._jobs()} on {self.scenario.text('hardware.platform')}"
-        display(HTML(part("verdicts", self._title(), facts, self._cards(opening), self._sources)))
+        claims = [each.record() for each in self.claims.values()] if brief else self._cards(opening)
+        display(HTML(part("verdicts", self._title(), facts, claims, self._sources, brief)))
 
     def inputs(self, *names: str) -> None:
         """Show, with their origins, these keys and all that these questions read."""

@@ -8,7 +8,7 @@ import xarray as xr
 from IPython.display import HTML, display
 
 from clusterbook.display.stale import refuse_if_stale
-from clusterbook.display.text import capital
+from clusterbook.display.text import capital, in_words
 from clusterbook.files import csv_text
 from clusterbook.pages import part
 from clusterbook.scenario import fmt
@@ -95,4 +95,4 @@ def _heading(data: Any, name: Any) -> Any:
     if isinstance(data, pd.DataFrame | pd.Series):
         return name
     label = data.coords[name].attrs.get("long_name") if name in data.coords else None
-    return capital(label or str(name).replace("_", " "))
+    return capital(label) if label else in_words(name)

@@ -10,6 +10,7 @@ from clusterbook.display.stale import refuse_if_stale
 from clusterbook.scenario import fmt
 
 MARKS = re.compile(r"[\\`*_{}\[\]<>#!|~$&]|^[-+=](?![\d.])|(?<=\d)[.)](?= )")  # the last two would start a list
+ACRONYM = re.compile(r"\b(gpu|mfu|mtbi|pue)(?=s?\b)")
 
 
 class Verbatim(str):
@@ -43,6 +44,11 @@ def join(items: Iterable[object], word: str = "and") -> str:
 def capital(text: object) -> str:
     """The text with a capital first, and the rest as it is."""
     return str(text)[:1].upper() + str(text)[1:]
+
+
+def in_words(name: object) -> str:
+    """The name of a result as a label: gpu_time is GPU time."""
+    return capital(ACRONYM.sub(lambda word: word[0].upper(), str(name).replace("_", " ")))
 
 
 def plural(number: Any, noun: str, nouns: str = "") -> str:

@@ -36,7 +36,7 @@ Outcome = tuple[Order, Record | Exception]
 HOME = Link("index.html", "All claims and reports")
 WORKING = re.compile(r'<a data-claim="([^"]*)" href="(#[^"]*)">')
 # For a record that an earlier release wrote.
-LATER_FIELDS: Record = {"evidence": "none", "given": [], "details": [], "doubts": []} | dict.fromkeys(
+LATER_FIELDS: Record = {"evidence": "none", "suffix": "", "given": [], "details": [], "doubts": []} | dict.fromkeys(
     ["question", "result", "measure", "shown", "interval_text", "condition", "reproduced", "settled_by"]
 )
 

@@ -65,7 +65,7 @@ def link_claims(page: BeautifulSoup) -> None:
         if heading := sections.get(str(link["data-claim"])):
             link["href"] = f"#{heading['id']}"
             if link.find_previous(heading.name) is not heading:  # a card within its own section needs no words
-                link.string = f"Worked out in: {heading.get_text()}"
+                link.string = "The working"
         else:
             link.decompose()
 

@@ -27,7 +27,7 @@ VERDICTS = {
     "unlikely": "It needs unpublished inputs, and few of the cases that our assumptions give come near it.",
     "conflicts": "The claimant's own figures, or physics, give something else.",
     "untestable": "We cannot tell: a figure is unpublished, or our model was not checked on such a case.",
-    "what-if": "This run changed a premise of the claim or a formula behind it, so it is compared, not judged.",
+    "what-if": "This scenario changes a premise of the claim or a formula behind it, so it is compared, not judged.",
     "fitted": "This scenario was fitted to the claim, so it cannot judge it.",
 }
 PLAUSIBLE_SHARE = 0.1  # of our cases, in which a bound must hold
@@ -121,7 +121,8 @@ class Judgement:
     def record(self) -> dict[str, Any]:
         """The judgement as it stands in a report's JSON."""
         claim, tested, again = self.claim, not self.claim.needs, self.reproduced
-        return claim.model_dump(include={"id", "report", "by", "source", "text", "headline", "comparator"}) | {
+        from_ledger = {"id", "report", "by", "source", "text", "headline", "comparator", "suffix"}
+        return claim.model_dump(include=from_ledger) | {
             "verdict": self.verdict,
             "evidence": self.evidence,
             "question": claim.question or None,

@@ -18,6 +18,7 @@ from clusterbook.scenario.yaml_file import place_of, read_yaml
 
 GENERAL_PAGE = "checks"  # the report that works out the claims which name none
 SLACK = 1e-9  # so that floating point never decides a verdict
+MILLION_HOURS = 3.6e9  # seconds
 
 
 class Source(BaseModel):
@@ -135,6 +136,8 @@ class Claim(BaseModel):
             return self._with_suffix(_odds(value))
         if self.unit == "count" and 1e9 <= value < np.inf:
             return self._with_suffix(f"{fmt(value / 1e9, 'number', 4)} billion")
+        if self.unit == "GPU-s" and MILLION_HOURS <= value < np.inf:
+            return self._with_suffix(f"{fmt(value / MILLION_HOURS, 'number')} million GPU-hours")
         digits = 3
         while digits < 5 and self.meets(float(f"{value:.{digits}g}")) != self.meets(value):
             digits += 1

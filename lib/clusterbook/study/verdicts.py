@@ -41,7 +41,7 @@ def judge(claim: Claim | str, scenario: Scenario | str = DEFAULT) -> Judgement:
     changed = tuple(name for name in scenario.changed_formulas if name in record.formulas)
     if not changed:
         return judgement
-    change = f"This run changed {'a formula' if len(changed) == 1 else 'formulas'} ({', '.join(changed)})"
+    change = f"This scenario replaces {'a formula' if len(changed) == 1 else 'formulas'} ({', '.join(changed)})"
     outcome = _would_meet(claim, judgement.computed)
     reason = f"{change}. {judgement.reason}" if judgement.interval else f"{change}, and {outcome}."
     return replace(judgement, verdict="what-if", reason=reason, evidence="modelled", formulas_changed=changed)
@@ -126,11 +126,11 @@ def _same(one: Any, other: Any) -> bool:
 
 
 def _other_premises(run: Scenario, changed: list[str]) -> str:
-    """The premises that this run changes, in words. Nothing if it changes none."""
+    """The premises that this scenario changes, in words. Nothing if it changes none."""
     changes = ", ".join(f"{schema()[key].label} {run.text(key)}" for key in changed[:3])
     if len(changed) > 3:
         changes += f" and {len(changed) - 3} more"
-    return f"This run has other premises ({changes})" if changed else ""
+    return f"This scenario has other premises ({changes})" if changed else ""
 
 
 def _premise_left(claim: Claim, question: Question, run: Scenario, premises: list[str]) -> str:
@@ -139,7 +139,7 @@ def _premise_left(claim: Claim, question: Question, run: Scenario, premises: lis
         if schema()[key].observed:
             observed_anew = _computed(claim, question, run.with_si({key: run[key]}))
             if not np.isclose(_computed(claim, question, run), observed_anew, rtol=0.01, atol=0):
-                return f"This run's inputs no longer give the {schema()[key].label} of {run.text(key)}"
+                return f"This scenario's inputs no longer give the {schema()[key].label} of {run.text(key)}"
     return ""
 
 
@@ -286,7 +286,7 @@ def _overlaps(found: BreakEven, span: tuple[float, float] | None) -> bool:
 
 def _where_it_lies(judgement: Judgement) -> str:
     claim, share, rank = judgement.claim, judgement.share or 0, judgement.rank or 0
-    holds = f"holds in {share_text(share)} of the cases that we sampled"
+    holds = f"holds in {share_text(share)} of our cases"
     if share == 1 or not claim.has_two_ends:
         return f"It {holds}."
     side = "above" if rank > 0.5 else "below"
@@ -307,7 +307,7 @@ def _condition(judgement: Judgement, run: Scenario, found: BreakEven, scenario: 
         ours = f"we assume {stated}" if run.entry(found.key).origin == "assumed" else f"this scenario has {stated}"
     if claim.meets(judgement.computed):
         return f"With the rest unchanged, it holds while {found}; {ours}."
-    return f"One way among others to meet it, with the rest unchanged, is that {found}; {ours}."
+    return f"With the rest unchanged, it holds if {found}; {ours}. That is one way among others."
 
 
 def _reproduce(claim: Claim, question: Question, scenario: Scenario, published_alone: bool) -> Reproduction | None:
@@ -323,7 +323,7 @@ def _reproduce(claim: Claim, question: Question, scenario: Scenario, published_a
         how = f"if {' and '.join(inputs)}. We fitted {'that' if len(inputs) == 1 else 'those'} to the claim"
     else:
         how = f"{'by arithmetic' if published_alone else 'at our central values'}, with nothing fitted"
-    missed = "" if claim.meets(value) else " In this run, that misses the claim."
+    missed = "" if claim.meets(value) else " In this scenario, that misses the claim."
     return Reproduction(value, dict(claim.reproduced_with), fitted, f"{claim.format(value)}, {how}.{missed}")
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from clusterbook.display.text import plural
 from clusterbook.questions import find_question
 from clusterbook.scenario import Scenario, fmt, schema
 
@@ -33,5 +34,4 @@ def stated(s: Scenario, key: str) -> str:
 
 def counted(count: float, one: str, several: str = "") -> str:
     """1 tray, 18 trays."""
-    noun = one if round(count) == 1 else several or f"{one}s"
-    return f"{count:,.0f}\N{NO-BREAK SPACE}{noun}"
+    return plural(round(count), one, several).replace(" ", "\N{NO-BREAK SPACE}", 1)

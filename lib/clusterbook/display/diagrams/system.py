@@ -12,7 +12,7 @@ def system(s: Scenario) -> Diagram:
     site = Facts("site", s)
     size = f"{counted(site['gpus'], 'GPU')} in {counted(site['buildings'], 'building')}"
     if is_one_job(s) and s.is_auto("site.gpus"):
-        whole, power = "The system for one job", Facts("cluster", s).text("site_power")
+        whole, power = "The system for one job", f"{Facts('cluster', s).text('site_power')} with spares idle"
     else:  # the cluster question gives only the job's share
         whole, power = "The system", site.text("busy_site_power")
     return Diagram(f"{whole}: {size}, drawing up to {power}", [_machine(s, site, power), _job(s)])
@@ -22,7 +22,7 @@ def _machine(s: Scenario, site: Facts, power: str) -> Panel:
     spares, fabric = Facts("spares", s), Facts("fabric", s)
     panel = Panel("The machine")
     feeds = [
-        Part("Power", f"up to {power}, with cooling", SPARE, "power"),
+        Part("Power", f"up to {power}", SPARE, "power"),
         Part("Network", f"{counted(fabric['tiers'], 'tier')} of switches", PLAIN, "fabric"),
     ]
     grid, hub = panel.row(feeds, panel.start)

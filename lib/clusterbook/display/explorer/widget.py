@@ -45,10 +45,6 @@ class Explorer(widgets.VBox):
         self._act(self._open)
 
     @property
-    def sliders(self) -> dict[str, widgets.SelectionSlider]:
-        return {name: self.rows[name].slider for name in self._order if self.rows[name].slider}
-
-    @property
     def _asked(self) -> Question:
         return find_question(self.question.value)
 
