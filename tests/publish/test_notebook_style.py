@@ -61,3 +61,18 @@ def test_each_claim_is_tagged_on_the_heading_that_works_it_out(path):
     headings = [cell for cell in cells(path, "markdown") if cell.source.startswith("#")]
     tags = [tag for cell in headings for tag in cell.metadata.get("tags", []) if tag.startswith("claim:")]
     assert sorted(tags) == sorted(f"claim:{key}" for key, claim in ledger().items() if claim.report == path.stem)
+
+
+def test_no_formula_is_shown_only_to_be_checked_against_the_library(path):
+    assert not any("equation(" in source and "assert " in source for source in python(path))
+    assert not any(re.search(r"assert .*librar", source, re.DOTALL) for source in python(path))
+
+
+def test_a_subject_calls_its_steps_before_it_asks_and_then_replaces_a_formula(path):
+    if not any("report.verdicts(brief=True)" in source for source in python(path)):
+        return
+    code = "\n".join(python(path))
+    imports = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.ImportFrom)]
+    steps = [alias.name for node in imports if node.module.startswith("clusterbook.models") for alias in node.names]
+    assert re.search(rf"\b({'|'.join(steps)})(\.\w+)?\(", code[: code.index("ask(")])
+    assert "with_formulas(" in code
