@@ -194,9 +194,10 @@ def output_of(part_name, text):
     return v4.new_code_cell("%%say", outputs=[output])
 
 
+@pytest.mark.parametrize("asking", [[], [v4.new_code_cell("y = 2")]])
 @pytest.mark.parametrize("after", ["## Limits", output_of("closing", "## Limits")])
-def test_the_answer_is_lifted_above_the_formulas_that_give_it(after):
-    answer = ["## The answer", output_of("lead", "Lead"), shown("<p>Card</p>")]
+def test_the_answer_is_lifted_above_the_formulas_that_give_it(after, asking):
+    answer = ["## The answer", *asking, output_of("lead", "Lead"), shown("<p>Card</p>")]
     page = parsed("# Title\nQuestion", v4.new_code_cell("x = 1"), "## Formulas", shown("<p>Sum</p>"), *answer, after)
     order = [each.get_text() for each in page.select("h1, h2, p")]
     assert order == ["Title", "Question", "Lead", "Card", "Formulas", "Sum", "Limits"]

@@ -79,7 +79,10 @@ def _with_answer_first(cells: list[NotebookNode]) -> list[NotebookNode]:
     end = lead + 1
     while end < len(cells) and not (_opens(cells[end]) or _shows(cells[end], "closing")):
         end += 1
-    before, answer, after = cells[top:lead], cells[lead:end], cells[end:]
+    start = lead
+    while cells[start - 1].cell_type == "code" and not cells[start - 1].outputs:  # what works the answer out
+        start -= 1
+    before, answer, after = cells[top:start], cells[start:end], cells[end:]
     if _opens(before[-1]) and "\n" not in before[-1].source.strip():  # a bare heading, which would be left empty
         before.pop()
     return [*cells[:top], *answer, *before, *after]
