@@ -37,7 +37,8 @@ def open_text(path: Path | str) -> Iterator[TextIO]:
             data: Any = file
             if data.peek().startswith(GZIP_MARK):
                 data = io.BufferedReader(gzip.GzipFile(fileobj=file), MEGABYTE)
-            encoding = UnicodeDammit(_sample(data.peek()), user_encodings=["utf-8", "cp1252"]).original_encoding
+            start = _sample(data.peek()) or b" "
+            encoding = UnicodeDammit(start, user_encodings=["utf-8", "cp1252"]).original_encoding
             yield io.TextIOWrapper(data, encoding, errors="replace", newline="")
     except (OSError, EOFError, UnicodeError, zlib.error) as error:
         raise InputError(f"{path}: cannot be read ({getattr(error, 'strerror', None) or error}).") from None

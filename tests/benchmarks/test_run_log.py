@@ -2,6 +2,7 @@
 
 import os
 import re
+from datetime import UTC, datetime
 
 import pytest
 
@@ -14,9 +15,35 @@ from timing import best_of, peak_memory
 
 SIZE = float(os.environ.get("CLUSTERBOOK_LOG_BYTES", 1e9))
 STEPS = 20_000  # in each attempt
+
+
+def steps_as(line):
+    """A writer of the steps alone, from a template with the time `t`, `step`, `took` and `tokens`."""
+    return lambda events: "".join(
+        line.format(t=datetime.fromtimestamp(time, UTC), step=step, took=took, tokens=step * 2**20)
+        for time, what, step, took in events
+        if what == "step"
+    )
+
+
+NANOTRON = (
+    "{t:%m/%d/%Y %H:%M:%S} [INFO|DP=0|PP=0|TP=0]: iteration: {step} / 90000000 | consumed_tokens: {tokens:.3g} | "
+    "elapsed_time_per_iteration_ms: {took:.3g}K | tokens_per_sec: 142K | global_batch_size: 256 | lm_loss: 3.1\n"
+)
+OLMO = (
+    "{t:%Y-%m-%d %H:%M:%S.%f}\tnode:0\tolmo.train:908\tINFO\t[step={step}/90000000,epoch=0]\n"
+    "    train/CrossEntropyLoss=3.210\n    throughput/total_tokens={tokens:,}\n"
+)
+MAXTEXT = (
+    "I{t:%m%d %H:%M:%S.%f} 1402 metric_logger.py:181] completed step: {step}, seconds: {took:.3f}, "
+    "TFLOP/s/device: 310.2, Tokens/s/device: 4100.5, total_weights: 1048576, loss: 3.2\n"
+)
 FORMATS = {
     "Megatron-LM": (megatron, r"iteration +(\d+)/.*?iteration \(ms\): ([\d.]+)"),
     "torchtitan": (torchtitan, r"step: +(\d+)"),
+    "nanotron": (steps_as(NANOTRON), r"iteration: (\d+) /.*?_ms: (\S+)"),
+    "OLMo": (steps_as(OLMO), r"\[step=(\d+)/"),
+    "MaxText": (steps_as(MAXTEXT), r"completed step: (\d+), seconds: ([\d.]+)"),
 }
 
 

@@ -53,3 +53,9 @@ def test_a_job_table_with_counts_of_gpus(findings_of):
     rows = "7,16,NODE_FAIL,1750000000,1750036000\n"
     found = findings_of("slurm", "job_id,gpu_num,state,start_time,end_time\n" + rows)
     assert found["mtbi"] == 16 * 36_000
+
+
+def test_the_dmesg_of_a_healthy_node_is_read_beside_the_others(findings_of):
+    line = "kern  :warn  : 2025-01-21T04:41:44,285060+00:00 {}\n".format
+    files = {"a.log": line("VFS: file-max limit reached"), "b.log": line("NVRM: Xid (PCI:0000:9b:00): 79, pid=1")}
+    assert findings_of("faults", files, "--nodes 2 --span '9 d'")["faults"] == 1

@@ -69,17 +69,28 @@ def test_a_log_with_no_restart_gives_back_its_goodput_and_no_fault_rate(findings
     assert "failures.mtbi" not in Path("my.yaml").read_text()
 
 
-def test_faults_that_alone_cost_over_two_points_stay_and_are_named(run_fit):
+def test_faults_that_alone_cost_over_two_points_give_way_no_further_than_they_must(findings_of):
+    made, assumed = make_run(steps=1000), cb.load("h100-cluster").entry("failures.mtbi")
+    found = findings_of("run", megatron(made.attempts[0], gpus=16_384), "--out my.yaml")
+    s = cb.load("my.yaml")
+    assert 0.01 < made.goodput - cb.ask("goodput", s).goodput < 0.02
+    assert s.entry("failures.mtbi").range[0] == pytest.approx(assumed.range[0], rel=1e-3)
+    assert "too short to measure their rate" in " ".join(found["warnings"])
+
+
+def test_a_fault_rate_that_the_user_states_stays_and_is_named(run_fit):
+    Path("my.yaml").write_text("extends: h100-cluster\nvalues: {failures.mtbi: 50000 GPU-hours}\n")
     run = run_fit("run", megatron(make_run(steps=1000).attempts[0], gpus=16_384), "--out my.yaml")
     assert "too short to measure: faults." in " ".join(run.stderr.split())
-    assert "failures.mtbi" not in Path("my.yaml").read_text()
+    assert cb.load("my.yaml")["failures.mtbi"] == 50_000 * 3600
 
 
 def test_a_loss_that_the_user_states_outlasts_a_log_that_does_not_show_it(run_fit):
     Path("my.yaml").write_text("extends: h100-cluster\nvalues: {recovery.manual_share: 50%}\n")
-    run = run_fit("run", megatron(make_run(steps=60).attempts[0], gpus=4096), "--out my.yaml")
+    made = make_run(steps=60)
+    run_fit("run", megatron(made.attempts[0], gpus=4096), "--out my.yaml")
     assert cb.load("my.yaml")["recovery.manual_share"] == 0.5
-    assert "The scenario keeps" in run.stderr
+    assert cb.ask("goodput", cb.load("my.yaml")).goodput == pytest.approx(made.goodput, abs=0.02)
 
 
 def test_stops_that_the_scenario_cannot_give_back_are_not_stored(findings_of):

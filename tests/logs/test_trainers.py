@@ -5,9 +5,12 @@ import shlex
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import numpy as np
+import pyarrow as pa
 import pytest
 from tensorboardX import SummaryWriter
 
+from clusterbook.logs.run.figures import figures
 from clusterbook.logs.run.trainers import trainers
 
 START, PACE, DOWN, TOKENS = 1_762_000_000.0, 5.5, 420.0, 2**20
@@ -87,11 +90,20 @@ def test_a_file_for_each_launch_of_such_a_clock(findings_of):
     assert_the_timeline(findings_of("run", files), AT_MOST)
 
 
+WIDE = str.maketrans("0123456789.", "".join(map(chr, range(0xFF10, 0xFF1A))) + "\uff0e")
 TABLES = {
     "excel.csv": log(lambda time, step, _: f"{time / 86400 + 25569:.9f},{step}", "timestamp,step\n"),
     "tensorboard.json": json.dumps([[time, step, 3.1] for time, step, _ in ROWS]),
     "chart.csv": log(
         lambda time, step, _: f"{time - START},{step},{step}", "Relative Time (Wall),a - _step,a - _step__MIN\n"
+    ),
+    "group.csv": log(lambda time, step, _: f"{step},{time}", "Step,Group: big run - _timestamp\n"),
+    "wide.csv": log(
+        lambda time, step, _: f"{time},{step}".translate(WIDE if step % 7 == 1 else {}), "timestamp,step\n"
+    ),
+    "days.csv": log(lambda time, step, _: f'"{timedelta(seconds=time - START + 86_000)}",{step}', "elapsed,step\n"),
+    "minutes.csv": log(
+        lambda time, step, _: f"{99 + (time - START) // 60:.0f}:{(time - START) % 60:04.1f},{step}", "elapsed,step\n"
     ),
     "reversed.csv": "time,step\n" + "".join(f"{at(time)},{step}\n" for time, step, _ in reversed(ROWS)),
     "midnight.csv": log(lambda time, step, _: f"{at(time + 41_300, '%H:%M:%S.%f')},{step}", "time,step\n"),
@@ -102,7 +114,60 @@ TABLES = {
 
 @pytest.mark.parametrize("name", TABLES)
 def test_a_table_in_the_one_reading_that_fits(findings_of, name):
-    assert_the_timeline(findings_of("run", {name: TABLES[name]}))
+    found = findings_of("run", {name: TABLES[name]})
+    assert_the_timeline(found)
+    assert "lost_downtime" in found and not found["skipped"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.csv", log(lambda time, step, _: f"{time},{step}", "Wall Time,Heron Step\n"), "--column step=NAME"),
+        (
+            "trainer_state.json",
+            json.dumps([{"step": n, "loss": 2} for n in range(1, 9)] + [{"step": 8, "train_runtime": 551}]),
+            "no clock",
+        ),
+    ],
+)
+def test_a_table_that_lacks_a_column_says_which(run_fit, name, text, message):
+    run = run_fit("run", {name: text})
+    assert run.exit_code == 2 and message in " ".join(run.stderr.split())
+
+
+def test_tokens_that_are_printed_to_four_digits(findings_of):
+    line = "{} [step={}/900000,epoch=1]\n    throughput/total tokens={:.1f}B\n".format
+    found = findings_of(
+        "run", log(lambda time, step, _: line(at(time), 200_000 + step, (200_000 + step) * TOKENS / 1e9))
+    )
+    assert (found["tokens_per_step"], found["tokens_done"]) == (TOKENS, 200_200 * TOKENS)
+
+
+def test_a_timer_of_one_step_in_ten_counts_its_pause_once(findings_of):
+    lines = [f"iter {n}: loss 4.1 BPC, time {500 + 8000 * (n % 250 == 0)}ms, mfu 31%\n" for n in range(0, 1001, 10)]
+    assert findings_of("run", "".join(lines))["span"] == pytest.approx(1000 * 0.5 + 4 * 8)
+
+
+@pytest.mark.parametrize(("unit", "size"), [("ms", 1000), ("s", 1)])
+def test_a_timer_that_starts_again_after_the_warm_up_is_no_restart(findings_of, unit, size):
+    lines = [f"step:{n}/99 train_time:{size * (30 + n)}{unit} step_avg:nanms\n" for n in range(1, 11)]
+    lines += [f"step:{n}/99 train_time:{size * (n - 10) / 2}{unit} step_avg:500ms\n" for n in range(11, 100)]
+    found = findings_of("run", "".join(lines))
+    assert (found["restarts"], found["step"], found["goodput"]) == (0, 0.5, pytest.approx(1))
+
+
+def test_what_is_printed_on_the_line_of_a_bar_is_read(findings_of):
+    said = {120: "slurmstepd: error: *** JOB 7 CANCELLED DUE TO TIME LIMIT ***\n"}
+    found = findings_of("run", "".join(bar(*row) + said.get(number, "") for number, row in enumerate(ROWS, 1)))
+    assert (found["restarts"], found["planned_stops"]) == (1, 1)
+
+
+def test_figures_are_read_as_python_reads_them_wherever_they_stand():
+    written = {"1250": 1250, "1,250,000": 1.25e6, "0.125": 0.125, "1.25E-03": 0.00125, "4.19M": 4.19e6, "1:02:03": 3723}
+    lines = [f"{'x' * (n % 7)} t: none, t: {text} s" for n in range(100) for text in written] + ["t: none", ""]
+    found = figures(pa.array(lines), r"t: (?P<x>\d\S*) s")
+    np.testing.assert_array_equal(found, [*written.values()] * 100 + [np.nan] * 2)
+    np.testing.assert_array_equal(figures(pa.array(["t: 1 ms, t: 2 s"] * 99), r"t: (?P<x>\d+) s"), 2)
 
 
 @pytest.mark.parametrize("mark", ",.")
@@ -165,6 +230,11 @@ def test_the_refusal_of_an_unknown_log_shows_a_pattern_that_reads_it(run_fit, fi
     assert_the_timeline(findings_of("run", log(line), refusal.stderr.strip().split("\n")[-1]), goodput)
 
 
+def test_the_line_that_is_shown_has_a_step_though_others_are_commoner(run_fit):
+    text = log(lambda time, step, _: f"{at(time)}\tupdate {step}", 'File "a.py", line 5\n' * 300)
+    assert "--pattern 'update" in run_fit("run", text).stderr
+
+
 def test_a_pattern_with_a_time_of_its_own(findings_of, run_fit):
     text = log(lambda time, step, _: f"n={step} @{time}")
     assert_the_timeline(findings_of("run", text, "--pattern " + shlex.quote(r"n=(?P<step>\d+) @(?P<time>\S+)")))
@@ -195,22 +265,32 @@ def test_the_token_counter_overrules_a_batch_in_another_sense(findings_of, batch
     assert (found["tokens_per_step"], found["tokens_done"]) == (TOKENS, 200 * TOKENS)
 
 
+def mllog(time, key, value=None, **more):
+    return ":::MLLOG " + json.dumps({"time_ms": 1000 * (START + time), "key": key, "value": value, "metadata": more})
+
+
+@pytest.mark.parametrize("unit", [32, 32 * 2048])
+def test_mlperf_epochs_in_samples_or_tokens_up_to_the_end_of_the_run(findings_of, unit):
+    lines = [mllog(0, "global_batch_size", 32), mllog(0, "max_sequence_length", 2048), mllog(0, "run_start")]
+    for block in range(3):
+        lines += [mllog(45 * block + 40, "eval_start", epoch_num=40 * (block + 1) * unit)]
+        lines += [mllog(45 * block + 45, "eval_stop")]
+    lines += [mllog(900, "eval_start", epoch_num=160 * unit), mllog(135, "run_stop")]  # evaluated afterwards
+    found = findings_of("run", "\n".join(lines))
+    assert (found["steps"], found["step"], found["goodput"]) == pytest.approx((120, 1, 120 / 130), rel=1e-3)
+
+
 @pytest.mark.parametrize("by_samples", [False, True])
 def test_the_counters_of_mlperf(findings_of, by_samples):
-    def line(time, key, value=None, **more):
-        return ":::MLLOG " + json.dumps(
-            {"time_ms": 1000 * (START + time), "key": key, "value": value, "metadata": more}
-        )
-
-    lines = [line(0, "global_batch_size", 32), line(0, "run_start")]
+    lines = [mllog(0, "global_batch_size", 32), mllog(0, "run_start")]
     for step in range(1, 121):
         time = step + 5 * ((step - 1) // 40)
-        lines += [line(time, "tracked_stats", {"train_step_time": 1}, step=32 * step)] * by_samples
+        lines += [mllog(time, "tracked_stats", {"train_step_time": 1}, step=32 * step)] * by_samples
         if step % 40 == 0:
             counter = {} if by_samples else {"step": step}
-            lines += [line(time, "tracked_stats", {"train_step_time": 1}, step=0)] * by_samples
-            lines += [line(time, "block_stop", samples_count=32 * 40, **counter)]
-            lines += [line(time, "eval_start", samples_count=32 * step, **counter), line(time + 5, "eval_stop")]
+            lines += [mllog(time, "tracked_stats", {"train_step_time": 1}, step=0)] * by_samples
+            lines += [mllog(time, "block_stop", samples_count=32 * 40, **counter)]
+            lines += [mllog(time, "eval_start", samples_count=32 * step, **counter), mllog(time + 5, "eval_stop")]
     found = findings_of("run", "\n".join(lines))
     assert (found["steps"], found["restarts"]) == (120, 0)
     assert (found["step"], found["goodput"]) == pytest.approx((1, 120 / 130), rel=1e-3)

@@ -48,7 +48,8 @@ def run_status(scenario: Scenario | str | Path) -> Status:
     s = as_scenario(scenario)
     files, notes = _files(s["job.logs"]), Notes()
     s = s.with_values(ONE_JOB)
-    fit, run = fit_run(read_runs(files or [EXAMPLE], _reading(s), notes), s)
+    with_faults = s.with_si({"failures.mtbi": s["failures.mtbi"]})  # as if stated, so that a quiet log leaves them
+    fit, run = fit_run(read_runs(files or [EXAMPLE], _reading(s), notes), with_faults)
     del fit.values["job.logged_on"]  # these values are laid over the very job that was logged
     if not run.rows["cause"].isin(["failed", "unknown"]).any():
         fit.values.pop("failures.mtbi", None)  # a bound is no rate

@@ -61,15 +61,17 @@ def candidates(text: str) -> Iterator[list[Header]]:
     def finished(header: Header) -> Header:
         return replace(header, names=["host", *header.names], prefixed=True) if prefixed else header
 
-    for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=True)):
+    pairs = list(enumerate(zip(lines, [*lines[1:], ""], strict=True)))
+    for number, (line, below) in pairs:
         if DASHES.fullmatch(below):
             spans = tuple(slice(*dashes.span()) for dashes in re.finditer("-+", below))
             names = [line[span].strip() for span in spans]
             yield [Header(number, names, UNIT_SEPARATOR, quoted=False, spans=spans)]
         dividers = sorted({",", *DIVIDERS.findall(line)}, key=lambda divider: (-len(divider), divider != ",", divider))
         yield [finished(_divided(number, line, divider)) for divider in dividers[:9]]
-    for number, line in enumerate(lines):
-        yield [finished(_divided(number, " ".join(re.sub(r"^ *#+", "#", line).split()[:200]), " "))]
+    for number, (line, below) in pairs:
+        if not line.count(",") == below.count(",") > 0:  # else commas divide it, and its headings have several words
+            yield [finished(_divided(number, " ".join(re.sub(r"^ *#+", "#", line).split()[:200]), " "))]
 
 
 def _divided(number: int, line: str, divider: str) -> Header:

@@ -21,11 +21,8 @@ class Numbering:
         self.count = 0
 
     def of(self, names: pa.Array | pa.ChunkedArray) -> np.ndarray:
-        texts = pa.chunked_array([names] if isinstance(names, pa.Array) else names).combine_chunks()
-        _, offsets, characters = texts.cast(pa.large_string()).buffers()
-        ends = np.frombuffer(offsets, np.int64)[texts.offset :][: len(texts) + 1]
-        self._make_room(self.count + len(texts))
-        numbers, self.count = _look_up(_hashes(np.frombuffer(characters, np.uint8), ends), self.slots, self.count)
+        self._make_room(self.count + len(names))
+        numbers, self.count = _look_up(_hashes(*characters_of(names)), self.slots, self.count)
         return numbers
 
     def _make_room(self, names: int) -> None:
@@ -35,6 +32,13 @@ class Numbering:
             in_order[known["number"]] = known["hash"]
             self.slots = np.zeros(1 << (2 * names).bit_length(), SLOT)
             _look_up(in_order, self.slots, 0)
+
+
+def characters_of(texts: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:
+    """For a compiled loop: the bytes of the texts, and where the first starts and each ends."""
+    whole = (texts if isinstance(texts, pa.Array) else texts.combine_chunks()).cast(pa.large_string())
+    _, offsets, characters = whole.buffers()
+    return np.frombuffer(characters, np.uint8), np.frombuffer(offsets, np.int64)[whole.offset :][: len(whole) + 1]
 
 
 @kernel

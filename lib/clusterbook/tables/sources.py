@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -75,13 +76,15 @@ def lines_of(blocks: Iterable[str]) -> Iterator[str]:
 def _plain_text(text: str) -> str:
     """Terminals leave colour codes. Spreadsheets leave spaces that do not break, and some that have no width.
 
-    Text that was copied from a page may keep its code fence.
+    Text that was copied from a page may keep its code fence, and East Asian keyboards type wide digits.
     """
     if "```" in text:
         text = re.sub(r"(?m)^```\w*$", "", text)
     if "\x1b" in text:
         text = re.sub(r"\x1b\[[\d;]*[mK]", "", text)
-    return text.replace("\xa0", " ").replace("\u202f", " ").replace("\u200b", "")
+    if not text.isascii():
+        text = re.sub("[\xa0\u202f\uff0e\uff10-\uff19]", lambda odd: unicodedata.normalize("NFKC", odd[0]), text)
+    return text.replace("\u200b", "")
 
 
 def _as_text(rows: Rows) -> Iterator[str]:

@@ -32,7 +32,8 @@ def _is_kernel_log(start: str) -> bool:
     """Whether most lines start with a time, and the first is no header of a table."""
     lines = [line for line in start.split("\n", 50)[:50] if line.strip() and not line.startswith("--")]
     stamps = [stamp for line in lines if (stamp := STAMP.match(line))]
-    from_a_system = any(stamp["host"] or stamp["dated"] or stamp["uptime"] for stamp in stamps) or "NVRM" in start
+    from_a_system = any(stamp["host"] or stamp["dated"] or stamp["uptime"] for stamp in stamps)
+    from_a_system |= bool(re.search(r"NVRM|T[\d:]{8},\d{6}[-+]", start))  # the second is dmesg's own ISO time
     return from_a_system and 2 * len(stamps) >= len(lines) > 0 and not re.match(r"(?i)#? *(time|date)", lines[0])
 
 

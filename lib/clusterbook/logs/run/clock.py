@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from clusterbook.errors import InputError
+from clusterbook.logs.run.figures import sample_of
 from clusterbook.tables.times import DAY, HOUR
 
 OF_DAY = r"[0-2]\d:[0-5]\d:[0-5]\d(?:[.,]\d{1,6})?"
@@ -20,7 +21,7 @@ class Stamp(NamedTuple):
     """A way to write the date and time, and how its groups make an ISO one. `{m}` and `{d}` are the first two."""
 
     pattern: str
-    as_iso: str = ""
+    as_iso: str = r"\0"
 
 
 STAMPS = (
@@ -51,37 +52,27 @@ def stamps(lines: pa.Array, stamp: Stamp | None) -> np.ndarray:
     """The first date and time in each line, in seconds since 1970."""
     if stamp is None or not len(lines):
         return np.full(len(lines), np.nan)
-    first = re.search(stamp.pattern.encode(), lines[0].as_py().encode())
-    in_its_place = pc.binary_slice(lines.view(pa.binary()), *(first.span() if first else (0, 1))).view(pa.string())
-    try:  # most often each line has its time where the first has, and that is quick to cut out
-        written = _as_iso(in_its_place, stamp)
-        written[:: len(written) // 50 + 1].cast(pa.timestamp("us"))  # failing is slow, so fail on a few
+    try:
+        written = _placed_as_the_first(lines, stamp)
+        sample_of(written).cast(pa.timestamp("us"))  # failing is slow, so fail on a few
         times = written.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         ungrouped = re.sub(r"\((?!\?)", "(?:", stamp.pattern)
-        written = _as_iso(pc.struct_field(pc.extract_regex(lines, f"(?P<x>{ungrouped})"), "x"), stamp)
-        try:
-            times = written.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)
-        except pa.ArrowInvalid:
-            times = pd.to_datetime(written.to_pandas(), format="ISO8601", errors="coerce").to_numpy()
+        written = pc.struct_field(pc.extract_regex(lines, f"(?P<x>{ungrouped})"), "x")
+        written = pc.replace_substring(pc.replace_substring_regex(written, stamp.pattern, stamp.as_iso), ",", ".")
+        times = pd.to_datetime(written.to_pandas(), format="ISO8601", errors="coerce").to_numpy()
     return (times - np.datetime64(0, "s")) / np.timedelta64(1, "s")
 
 
-def _as_iso(written: pa.Array, stamp: Stamp) -> pa.Array:
-    written = pc.replace_substring_regex(written, stamp.pattern, stamp.as_iso) if stamp.as_iso else written
-    return pc.replace_substring(written, ",", ".")
-
-
-def hours_and_minutes(texts: pa.Array) -> np.ndarray:
-    """Seconds, from `MM:SS`, `H:MM:SS`, `2 days, H:MM:SS` or `2-H:MM:SS`. NaN for other text."""
-    fits = pc.match_substring_regex(texts, r"^(\d+( days?,? |-)\d+:|\d+:)?\d+:\d\d(\.\d+)?$").fill_null(False)
-    parts = pc.split_pattern(pc.replace_substring_regex(texts.filter(fits), " days?,? |-", ":"), ":")
-    row = pc.list_parent_indices(parts).to_numpy()
-    from_the_end = np.searchsorted(row, row, "right") - np.arange(len(row)) - 1
-    values = pc.list_flatten(parts).cast(pa.float64()).to_numpy() * np.array([1, 60, HOUR, DAY])[from_the_end]
-    seconds = np.full(len(texts), np.nan)
-    seconds[np.asarray(fits)] = np.bincount(row, values)
-    return seconds
+def _placed_as_the_first(lines: pa.Array, stamp: Stamp) -> pa.Array:
+    """Most often each line has its time where the first has, and that is quick to cut out."""
+    first = re.search(stamp.pattern.encode(), lines[0].as_py().encode())
+    if not first:
+        return lines
+    parts = re.split(r"\\(\d)", stamp.as_iso)  # text and the numbers of groups in turn
+    parts[1::2] = [pc.binary_slice(lines.view(pa.binary()), *first.span(int(n))).view(pa.string()) for n in parts[1::2]]
+    written = pc.binary_join_element_wise(*parts, "")
+    return pc.replace_substring(written, ",", ".") if b"," in first[0] else written
 
 
 def leaps(steps: pd.DataFrame) -> np.ndarray:

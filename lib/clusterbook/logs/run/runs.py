@@ -32,7 +32,8 @@ def read_runs(files: list[Path], reading: Reading, notes: Notes) -> list[Log]:
     runs = campaigns if reading.attempt == "all" else [run for each in campaigns for run in _experiments(each)]
     runs = [run for run in runs if (np.diff(run.steps["step"]) > 0).any()]
     if not runs:
-        raise InputError(f"{files[0]}: a pace needs at least 2 logged steps in a row. Give a longer log.")
+        fix = "Give a longer log, which counts steps or samples and not only epochs."
+        raise InputError(f"{files[0]}: a pace needs at least 2 logged steps in a row. {fix}")
     runs.sort(key=lambda run: run.steps["time"].iloc[-1])
     return runs if reading.attempt in (None, "all") else [_picked(runs, reading.attempt)]
 
@@ -80,7 +81,8 @@ def _timed(logs: list[Log], notes: Notes) -> list[Log]:
         step = logs[0].steps["step"]
         raise InputError(
             f"{logs[0].name} holds steps {step.min():,.0f} to {step.max():,.0f} but no clock and no step times, so it "
-            "cannot give a pace or a goodput. Export it with the wall time, or name that with --column time=NAME."
+            "cannot give a pace or a goodput. Export it with the wall time, or name that with --column time=NAME. "
+            "TensorBoard's event files always have it."
         )
     for log in logs:
         if not any(log is each for each in usable):

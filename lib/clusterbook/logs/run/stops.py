@@ -23,20 +23,20 @@ COUNTED_TWICE = 0.002  # share of the time in waits for spares, from which the m
 LONG = 6  # times the median downtime, past which a stop is taken to have waited for a person or a part
 MOST_LONG = 0.05  # share of such stops that a log with none leaves open, unless the scenario's is less
 GIVES_BACK, NEAR = 0.02, 0.014  # of goodput. To come NEAR, the LOOSEST values move in turn, each within its interval
+NO_FAULTS = 1e18  # GPU-seconds between them
 QUEUE = ("recovery.time_limit", "recovery.queue_wait")
 MAINTENANCE = ("recovery.maintenance_interval", "recovery.maintenance_stop")
 LOOSEST = ("recovery.queue_wait", "recovery.maintenance_stop", "recovery.restart", "failures.mtbi")
 # What stays as the scenario has it if the log is too short to hold one: its name, and the value that switches it off.
 UNSEEN = {
-    "failures.mtbi": ("faults", 1e18),
+    "failures.mtbi": ("faults", NO_FAULTS),
     "checkpoint.pause": ("checkpoints", 0.0),
     "recovery.evaluation": ("evaluation", 0.0),
     "recovery.maintenance_interval": ("maintenance", math.inf),
     "recovery.time_limit": ("the queue", math.inf),
     "recovery.divergence_interval": ("divergences", math.inf),
 }
-# Losses that a scenario may only assume, in the order in which they give way to a log that kept more. Not the faults:
-# their rate decides the goodput of every larger job, and no stretch without one can fix it.
+# Losses that a scenario may only assume, in the order in which they give way to a log that kept more
 GIVE_WAY = {
     "recovery.manual_share": 0.0,
     "recovery.shortage": "borrow",
@@ -191,15 +191,18 @@ def _give_back(fit: Fit, run: Account, base: Scenario) -> None:
 def _drop_assumed_losses(fit: Fit, base: Scenario, goodput: Callable[[dict[str, object]], float], kept: float) -> None:
     """Switch off losses that the log does not show, until the scenario keeps nearly as much as the log did.
 
-    A value that the user stated, or that was fitted or published for this cluster, stays.
+    Faults give way last and no further than they must, since their rate decides the goodput of every larger job.
     """
+
+    def gives_way(key: str, value: object) -> bool:
+        """A value that the user stated, or that was fitted or published for this cluster, stays."""
+        is_a_default = base.entry(key).origin in ("assumed", "measured") and key not in base.stated
+        is_fitted, now = key in fit.values and not fit.values[key].doubt, goodput({})
+        return is_a_default and not is_fitted and now < kept - GIVES_BACK and goodput({key: value}) > now + NEAR / 20
+
     before, dropped = goodput({}), []
     for key, off in GIVE_WAY.items():
-        now = goodput({})
-        if now >= kept - GIVES_BACK:
-            break
-        is_a_default = key not in fit.values and base.entry(key).origin in ("assumed", "measured")
-        if is_a_default and key not in base.stated and goodput({key: off}) > now + NEAR / 20:
+        if gives_way(key, off):
             fit.values[key] = Estimate(off, "the log shows no such loss, though it may be too short to")
             dropped.append(key)
     if dropped:
@@ -208,3 +211,16 @@ def _drop_assumed_losses(fit: Fit, base: Scenario, goodput: Callable[[dict[str, 
             f"{', '.join(dropped)}. With them the scenario keeps {fmt(before, 'fraction')}, which a longer run may be "
             "nearer to. A value that you state yourself is kept."
         )
+    key, aim, assumed = "failures.mtbi", kept - (NEAR + GIVES_BACK) / 2, base["failures.mtbi"]
+    if gives_way(key, NO_FAULTS) and goodput({key: NO_FAULTS}) > aim:
+        rarer = math.exp(
+            optimize.brentq(lambda log: goodput({key: math.exp(log)}) - aim, *np.log([assumed, NO_FAULTS]))
+        )
+        rarer = max(rarer, fit.values[key].value) if key in fit.values else rarer  # the log's own bound
+        fit.warnings.append(
+            f"The log has no fault, and is too short to measure their rate. To give back its goodput, {key} is "
+            f"{fmt(rarer / assumed, digits=2)} times what was assumed, with which the scenario keeps "
+            f"{fmt(goodput({}), 'fraction')}. To plan a longer or larger job, state {key} or fit a longer log."
+        )
+        lowest = (base.entry(key).range or [assumed])[0]
+        fit.values[key] = Estimate(rarer, "no fault, so the least that gives back the goodput", (lowest, rarer))

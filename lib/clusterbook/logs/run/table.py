@@ -8,14 +8,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from clusterbook.errors import InputError
-from clusterbook.logs.run.clock import EXCEL_1970, hours_and_minutes, leaps, starts_again
+from clusterbook.logs.run.clock import EXCEL_1970, leaps, starts_again
 from clusterbook.logs.run.log import ECHO, Log, as_log, marks_before, without_echoes
 from clusterbook.logs.run.trainers import trainers
 from clusterbook.tables import Form, Notes, Reading, Table, Wanted, read_table
-from clusterbook.tables.columns import split_unit
+from clusterbook.tables.columns import NESTED, split_unit
 from clusterbook.tables.numbers import NUMBER, numbers
 from clusterbook.tables.sources import Rows, json_documents
 from clusterbook.tables.times import DAY, IN_SECONDS, YEAR_2001, add_times, durations, is_blank, is_numeric
@@ -39,7 +38,9 @@ ROLES = {
     role: " ".join([usual, *(each.headings.get(role, "") for each in trainers().values())])
     for role, usual in HEADINGS.items()
 }
+TIMES = ("time", "runtime", "took")
 RUNNING = r"runtime|process|train(ing)?time"  # in the heading of a clock that stands still between launches
+STOPWATCH = r"(\d+( days?,? |-)\d+:|\d+:)?\d+:\d\d(\.\d+)?"  # MM:SS, H:MM:SS, or that after so many days
 EXCEL_DAYS = (40_000, 55_000)  # the years 2009 to 2050
 SIZES = {"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "T": 1e12}
 Steps = tuple[pd.DataFrame, str, tuple[str, ...]]  # with the kind of their clock, and the columns whose unit is a guess
@@ -81,13 +82,15 @@ def steps_of(table: Table, reading: Reading) -> Steps:
     if table.cells.empty:
         raise InputError(f"{table.path}: the table has no rows. Export it again.")
     clock = ""
+    table.cells = table.cells.drop(
+        columns=[role for role in TIMES if role in table.cells and is_blank(table.cells[role]).all()]
+    )
     if "time" in table.cells:
-        clock = reading.clock or ("running" if re.search(RUNNING, split_unit(table.headings["time"])[0]) else "wall")
+        name = split_unit(NESTED.split(table.headings["time"])[-1])[0]
+        clock = reading.clock or ("running" if re.search(RUNNING, name) else "wall")
     if table.headings.get("runtime") == table.headings.get("time"):
         table.cells = table.cells.drop(columns="runtime", errors="ignore")
-    guessed = [
-        role for role in ("time", "runtime", "took") if role in table.cells and _to_seconds(table, role, reading)
-    ]
+    guessed = [role for role in TIMES if role in table.cells and _to_seconds(table, role, reading)]
     if clock:
         table.skip(table.cells["time"].isna(), f"{table.headings['time']} is not a time", unreadable=True)
     steps = table.cells.filter(["step", "time", "runtime", "took"]).round({"step": 0})
@@ -109,8 +112,9 @@ def _to_seconds(table: Table, role: str, reading: Reading) -> bool:
     """Turn a column into seconds. Gives whether it held bare numbers, which nothing says to be seconds."""
     cells, (name, unit) = table.cells[role], split_unit(table.headings[role])
     some = cells[~is_blank(cells)][:100]
-    if role != "took" and pd.notna(hours_and_minutes(pa.array(some.tolist(), pa.string()))).sum() > len(some) / 2:
-        table.cells[role] = hours_and_minutes(pa.array(cells.tolist(), pa.string()))
+    if some.str.fullmatch(STOPWATCH).mean() > 0.5:
+        table.cells[role] = cells.str.replace(r"^(\d+:\d\d(\.\d+)?)$", r"0:\1", regex=True)
+        table.cells[role] = durations(table, role, reading)
         return False
     told = reading.time_unit if role == "time" or "time" not in table.cells else None  # --time-unit is the clock's
     told = told or split_unit(f"_{name}")[1]  # a heading such as `hours`

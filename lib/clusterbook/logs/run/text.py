@@ -1,6 +1,5 @@
 """A text log, read block by block. Past MOST_ROWS logged steps, ordinary ones are joined, so memory stays flat."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -15,16 +14,18 @@ import pyarrow.compute as pc
 from clusterbook.errors import InputError
 from clusterbook.files import text_blocks
 from clusterbook.logs.run.clock import OF_DAY, STAMPS, Stamp, stamp_of, stamps, starts_again
+from clusterbook.logs.run.figures import figures, holds
 from clusterbook.logs.run.log import COLUMNS, MARK_COLUMNS, Log, as_log, commonest_rise, without_echoes
 from clusterbook.logs.run.table import Steps, steps_of
-from clusterbook.logs.run.trainers import COLOUR, Trainer, holds, meaning, numbers, read_fields, trainers
+from clusterbook.logs.run.trainers import COLOUR, Trainer, meaning, read_fields, trainers
 from clusterbook.tables import Notes, Reading, Table
 
 BLOCK = 10_000_000  # characters
 MOST_ROWS = 200_000
 LONGEST_LINE = 2_000  # characters of a mark, or of a line for --pattern, that are looked at
 GROUPS = ("step", "time", "took", "batch", "samples", "tokens", "total")
-Mark = tuple[int, str, float, float]  # line, kind, value, stamp
+COUNTER = "[a-z_]*(step|iter|update|batch)[a-z_]*"  # what a step is likely to be called
+Mark = tuple[float, str, float, float]  # line, kind, value, stamp
 
 
 def read_text_log(path: Path, reading: Reading, notes: Notes) -> Log | None:
@@ -36,7 +37,8 @@ def read_text_log(path: Path, reading: Reading, notes: Notes) -> Log | None:
     marks: list[Mark] = []
     clock = trainer.clock if stamp or {"time", "time_ms"} & trainer.fields.keys() else ""
     guessed: tuple[str, ...] = ()
-    lines_read, room, stride, batch = 0, MOST_ROWS, 0, math.nan
+    stated: dict[str, float] = {}
+    lines_read, room, stride = 0, MOST_ROWS, 0
 
     def once_each(rows: pd.DataFrame) -> pd.DataFrame:
         return without_echoes(rows, clock == "wall" and "time" not in guessed)
@@ -44,15 +46,15 @@ def read_text_log(path: Path, reading: Reading, notes: Notes) -> Log | None:
     for block in text_blocks(path, size=BLOCK):
         lines = _lines(block, trainer.coloured)
         is_step = _step_lines(lines, trainer, reading)
-        others = np.flatnonzero(~is_step | trainer.benchmark)
-        found = list(_marks(lines.take(others), lines_read + others, trainer, stamp))
-        batch = next((value for _, kind, value, _ in reversed(found) if kind == "batch"), batch)
+        others = np.flatnonzero(~is_step | trainer.benchmark | trainer.bars)  # what is printed next follows on a bar
+        found = list(_marks(lines.take(others), lines_read + others + trainer.bars / 2, trainer, stamp))
+        stated |= {kind: value for _, kind, value, _ in found}
         marks += found
         if is_step.any():
             if reading.pattern:
                 rows, clock, guessed = _by_pattern(path, lines, is_step, stamp, reading, notes)
             else:
-                rows = read_fields(trainer, lines, is_step, batch)
+                rows = read_fields(trainer, lines, is_step, stated)
                 rows = rows.assign(time=stamps(lines.filter(is_step), stamp)) if stamp else rows
             if clock != "wall":
                 rows = _of_one_rank(rows, lines.take(rows["line"].to_numpy()))
@@ -115,7 +117,7 @@ def _marks(lines: pa.Array, places: np.ndarray, trainer: Trainer, stamp: Stamp |
     lines = pc.replace_substring_regex(lines, COLOUR, "") if trainer.coloured else lines
     worth = holds(lines, "|".join([*trainer.marks.values(), *trainer.settings.values()]).replace("?P<x>", "?:"))
     lines, places = pc.utf8_slice_codeunits(lines.filter(worth), 0, LONGEST_LINE), places[worth]
-    times = numbers(lines, trainer.fields["time_ms"]) / 1000 if trainer.benchmark else stamps(lines, stamp or STAMPS[0])
+    times = figures(lines, trainer.fields["time_ms"]) / 1000 if trainer.benchmark else stamps(lines, stamp or STAMPS[0])
     unclaimed = np.ones(len(lines), bool)
     for kind, pattern in (trainer.marks | trainer.settings).items():
         hits = holds(lines, pattern)
@@ -160,13 +162,14 @@ def _by_pattern(
 def advice(path: Path) -> str:
     """A line of the commonest shape that may be a step's, and a --pattern for it."""
     lines = [line[:200].strip() for line in _lines(next(text_blocks(path, 200_000), ""), False).to_pylist()]
-    lines = [line for line in lines if re.search(r"\d", line) and line.isprintable()]
+    lines = [line for line in lines if re.search(r"\d", line) and line.replace("\t", " ").isprintable()]
+    lines = [line for line in lines if re.search(rf"(?i){COUNTER}\W+\d", line)] or lines
     if not lines:
         return r"For a text log, add one such as --pattern 'step (?P<step>\d+) took (?P<took>\S+)'."
     shapes = [re.sub(r"[\d\W]", "", line) for line in lines]
     line = lines[shapes.index(Counter(shapes).most_common(1)[0][0])]
     undated = re.sub("|".join(stamp.pattern for stamp in STAMPS), "", line)
-    labels = (rf"(?i){name}\W+(?=\d)" for name in ("global_step", "[a-z_]*(step|iter|update|batch)[a-z_]*", "[a-z_]+"))
+    labels = (rf"(?i){name}\W+(?=\d)" for name in ("global_step", COUNTER, "[a-z_]+"))
     counter = next((found[0] for label in labels if (found := re.search(label, undated))), "")
     pattern = _literal(counter) + r"(?P<step>\d+)"
     if undated == line and re.match(rf"\W*{OF_DAY}", line):
@@ -192,12 +195,12 @@ def _of_one_rank(rows: pd.DataFrame, lines: pa.Array) -> pd.DataFrame:
     """With no clock, a rank whose lines come late would look like a restart. Keep one, if several log each step."""
     if not rows["step"].duplicated().mean() > 0.4:
         return rows
-    rank = numbers(lines, r"^\W*(?:rank|default)?[- ]?(?P<x>\d+)\]?:")
+    rank = figures(lines, r"^\W*(?:rank|default)?[- ]?(?P<x>\d+)\]?:")
     shared = pd.Series(rank).groupby(rows["step"].to_numpy()).nunique().median() > 1
     return rows[rank == np.nanmin(rank)] if shared else rows
 
 
-def _thinned(steps: pd.DataFrame, marked_lines: list[int], clock: bool) -> pd.DataFrame:
+def _thinned(steps: pd.DataFrame, marked_lines: list[float], clock: bool) -> pd.DataFrame:
     """An even grid of the rows, with those around each mark, restart, change of batch and unusual wait."""
     steps = steps.reindex(columns=[*COLUMNS, "line"])
     step = steps["step"].to_numpy()

@@ -10,14 +10,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 import yaml
 
-from clusterbook.logs.run.clock import hours_and_minutes
+from clusterbook.logs.run.figures import figures, holds, sample_of
 
 COLOUR = r"(?:\x1b|\\033|#033)\[[0-9;]*[a-zA-Z]"
 SHORTHAND = {"<N>": r"(?P<x>\d+(?:,\d{3})*(?:\.\d+)?(?:[eE][-+]?\d+)?[KMBT]?)", "<GAP>": rf"(?:[ |,]|{COLOUR})+"}
-POWERS = {",": "", "K": "e3", "M": "e6", "B": "e9", "T": "e12"}
 OF_EVERY_LINE = ("step", "time", "took", "batch")  # other fields change slowly, and are read from the last lines
 LAST_LINES = 100
 
@@ -37,7 +35,7 @@ class Trainer:
     settings: dict[str, str] = field(default_factory=dict)
     headings: dict[str, str] = field(default_factory=dict)
     coloured: bool = False
-    rounds: bool = False
+    times_one: bool = False
     benchmark: bool = False
     bars: bool = False
 
@@ -58,72 +56,68 @@ def trainers() -> dict[str, Trainer]:
     return found
 
 
-def holds(lines: pa.Array, pattern: str) -> np.ndarray:
-    return pc.match_substring_regex(lines, pattern).to_numpy(zero_copy_only=False)
-
-
-def numbers(lines: pa.Array, pattern: str) -> np.ndarray:
-    """The group `x` in each line, written as 1250, 1,250, 1.25K or 20:50."""
-    texts = pc.struct_field(pc.extract_regex(lines, pattern), "x")
-    try:
-        texts.drop_null()[:20].cast(pa.float64())  # failing is slow, so fail on a few
-        return texts.cast(pa.float64()).to_numpy(zero_copy_only=False)
-    except pa.ArrowInvalid:
-        if ":]" in pattern:
-            return hours_and_minutes(texts)
-        for letter, power in POWERS.items():
-            texts = pc.replace_substring(texts, letter, power)
-        return pd.to_numeric(texts.to_pandas(), errors="coerce").to_numpy(float)
-
-
-def read_fields(trainer: Trainer, lines: pa.Array, is_step: np.ndarray, batch: float) -> pd.DataFrame:
-    """A row for each step's line. `batch` is what the log has stated so far."""
+def read_fields(trainer: Trainer, lines: pa.Array, is_step: np.ndarray, stated: dict[str, float]) -> pd.DataFrame:
+    """A row for each step's line. `stated` has the settings that the log has given so far."""
     step_lines = lines.filter(is_step)
-    some = step_lines.take(np.linspace(0, len(step_lines) - 1, 50).astype(int))
     columns: dict[str, np.ndarray] = {}
     for label, pattern in trainer.fields.items():
         name, size = label.removesuffix("_ms"), 1e-3 if label.endswith("_ms") else 1
         if name not in OF_EVERY_LINE and not (trainer.benchmark or trainer.bars):
             columns[name] = _from_last_lines(lines, is_step, columns["step"], pattern)
-            continue
-        sample = numbers(some, pattern)
-        if name == "batch" and (sample == sample[0]).all():
-            columns[name] = np.full(len(step_lines), sample[0])
-        elif name == "step" or trainer.benchmark or not np.isnan(sample).all():
-            columns[name] = numbers(step_lines, pattern) * size
+        elif name == "step" or trainer.benchmark or holds(sample_of(step_lines), pattern).any():
+            columns[name] = figures(step_lines, pattern) * size
     rows = pd.DataFrame(columns).assign(line=np.flatnonzero(is_step))
-    if trainer.rounds:
-        rows["tokens"] = rows["step"] * (rows["tokens"] / rows["step"]).dropna().map(_unrounded)
+    if "tokens" in rows:
+        rows["tokens"] = _unrounded(rows[["step", "tokens"]].dropna())
+    if trainer.times_one and "took" in rows:  # the steps between are taken to be typical
+        usual = rows["took"].median()
+        rows["took"] = usual + (rows["took"] - usual) / rows["step"].diff().clip(lower=1).fillna(1)
     if trainer.bars:
         rows = rows[rows["total"] == rows["total"][rows["time"].idxmax()]]
-    if trainer.benchmark:
-        rows = _counted_in_steps(rows, holds(step_lines, trainer.marks["start"]), batch)
-    return rows
+    return _counted_in_steps(rows, step_lines, trainer, stated) if trainer.benchmark else rows
 
 
 def _from_last_lines(lines: pa.Array, is_step: np.ndarray, step: np.ndarray, pattern: str) -> np.ndarray:
     """For each step, a figure from its own line or from those below it, if they are among the last."""
     first = max(np.flatnonzero(is_step)[-1] - LAST_LINES, 0)
-    values, row = numbers(lines[first:][: 2 * LAST_LINES], pattern), np.cumsum(is_step)[first:][: 2 * LAST_LINES] - 1
+    values, row = figures(lines[first:][: 2 * LAST_LINES], pattern), np.cumsum(is_step)[first:][: 2 * LAST_LINES] - 1
     by_step = pd.Series(values[row >= 0], step[row[row >= 0]]).groupby(level=0).last()
     return by_step.reindex(step).to_numpy()  # by step, since any rank's line may be the one that is kept
 
 
-def _unrounded(tokens: float) -> float:
-    """The multiple of the highest power of two that three digits cannot tell from this: 4,194,304 for 4.19M."""
-    powers = 2.0 ** np.arange(40, -1, -1)
-    multiples = np.round(tokens / powers) * powers
-    return next(iter(multiples[np.abs(multiples - tokens) <= 0.005 * tokens]), tokens)
+def _unrounded(rows: pd.DataFrame) -> pd.Series:
+    """Running totals of tokens. If they have at most four digits, as 4.19M has, a step's are made round in binary."""
+    tokens = rows["tokens"]
+    if (tokens % 10 ** np.floor(np.log10(tokens.clip(lower=1)) - 3) > 0.5).any():
+        return tokens
+    each, powers = (tokens / rows["step"].clip(lower=1)).to_numpy()[:, None], 2.0 ** np.arange(40, -11, -1)
+    multiples = np.round(each / powers) * powers
+    roundest = np.argmax(np.abs(multiples - each) <= 0.005 * each, axis=1)
+    return rows["step"] * multiples[np.arange(len(each)), roundest]
 
 
-def _counted_in_steps(rows: pd.DataFrame, starts: np.ndarray, batch: float) -> pd.DataFrame:
-    """Of the ways to read a benchmark's counters, the one that rises on most lines. Other lines are summaries."""
-    counts_samples = (rows["step"].dropna() % batch == 0).all() and rows["step"][rows["samples"].isna()].max() > 0
-    stated = rows["step"] / batch if counts_samples else rows["step"]
+def _counted_in_steps(rows: pd.DataFrame, lines: pa.Array, trainer: Trainer, stated: dict[str, float]) -> pd.DataFrame:
+    """Of the ways to read a benchmark's counters, the one that rises on most lines while the run's clock is going.
+
+    Each may count tokens or samples. Other lines are summaries.
+    """
+    batch = stated.get("batch", math.nan)
+    tokens = batch * stated.get("sequence", math.nan)
+    untimed = rows["stated"].isna().to_numpy()
+    starts, stops = np.zeros((2, len(rows)), bool)
+    starts[untimed], stops[untimed] = (holds(lines.filter(untimed), trainer.marks[k]) for k in ("start", "finished"))
+    run = starts.cumsum()
+    in_time = ~stops & ~(rows["time"] > rows["time"].where(stops).groupby(run).transform("max"))
+
+    def in_steps(counter: pd.Series, units: list[float], otherwise: float) -> pd.Series:
+        return counter / next((unit for unit in units if (counter.dropna() % unit == 0).all()), otherwise)
+
+    steps = in_steps(rows["step"], [tokens, batch] if rows["step"][rows["samples"].isna()].max() > 0 else [], 1)
+    epochs = in_steps(rows["epoch"].where(rows["epoch"] > 2 * batch), [tokens], batch).round()
     readings = []
-    for counter in (rows["samples"] / batch).round().fillna(stated), stated:
-        counter = counter.mask(starts, 0)
-        so_far = counter.fillna(0).groupby(starts.cumsum()).cummax().shift(fill_value=0)
+    for counter in (rows["samples"] / batch).round().fillna(steps), steps, steps.fillna(epochs):
+        counter = counter.where(in_time).mask(starts, 0)
+        so_far = counter.fillna(0).groupby(run).cummax().shift(fill_value=0)
         readings.append(rows.assign(step=counter, samples=np.nan)[starts | (counter > so_far)])
     return max(readings, key=len)
 

@@ -38,14 +38,13 @@ nanotron:
   checked: huggingface/nanotron 2411b022, April 2026
   line: 'iteration: \d+ / \d+ \| consumed_tokens'
   dates: mdy
-  rounds: true # to three digits, as in 4.19M. Since 2025 its batch is in tokens
   fields:
     step: 'iteration: <N> /'
     took_ms: 'time_per_iteration_ms: <N> '
-    batch: 'global_batch_size: <N> '
+    batch: 'global_batch_size: <N> ' # in tokens, since 2025
     tokens: 'consumed_tokens: <N> '
     total: 'iteration: \d+ / <N>'
-  marks: {start: 'Start training'}
+  marks: {resumed: 'start_iteration_step: <N>', start: 'Start training'}
   settings: {sequence: '\| sequence_length: <N>'}
 
 Megatron-LM:
@@ -91,14 +90,15 @@ torchtitan:
     folder: 'loaded from and saved to (?P<x>\S+)'
 
 MLPerf:
-  checked: mlcommons/logging 7bbf792, July 2026, and logs of round 5.1
-  line: ':::MLL.*(?:"key": *"(?:run_start|eval_start)|"train_step_time".*"step")'
-  benchmark: true # it never goes back, its `step` may count samples, and a step's line is a mark too
+  checked: mlcommons/logging 7bbf792, July 2026, and logs of rounds 4.1 to 5.1
+  line: ':::MLL.*(?:"key": *"(?:run_start|run_stop|eval_start|eval_accuracy)|"train_step_tim.*"step")'
+  benchmark: true # it never goes back, its counters may be in samples or tokens, and a step's line is a mark too
   fields:
     step: '"step(?:_num)?": *<N>'
     samples: '"samples_count": *<N>'
+    epoch: '"epoch_num": *<N>' # samples for BERT, tokens for GPT-3
     time_ms: '"time_ms": *<N>'
-    stated: '"train_step_time": *<N>'
+    stated: '"train_step_tim(?:e|ing in s)": *<N>'
   marks:
     start: '"key": *"run_start'
     evaluate: '"key": *"eval_start'
@@ -118,6 +118,7 @@ OLMo or OLMo-core:
   marks:
     start: 'Training for [\d,]+ steps|Starting training'
     exit: 'Run canceled'
+    crash: 'Training failed due to'
     evaluate: 'Running evaluation for|Running .* evals'
 
 MaxText:
@@ -130,21 +131,23 @@ MaxText:
   marks:
     resumed: 'restoring from this run.s directory step <N>'
     save: 'Started an asynchronous checkpoint save|Saved a checkpoint at step'
+    exit: 'Training stopped: Job (?:is preempted|received termination)'
     evaluated: 'Completed eval after'
-  settings: {gpus: 'Num_devices: <N>'}
+  settings: {gpus: 'Num_devices: <N>', total: 'Config param steps: <N>'}
 
 nanoGPT:
   checked: karpathy/nanoGPT 3adf61e1, November 2025
-  line: 'iter \d+: loss \S+ time '
+  line: 'iter \d+: loss [^,]+, time '
+  times_one: true # `took` is of the line's own step, however many have passed since the line before
   fields: {step: 'iter (?P<x>\d+):', took_ms: ', time <N>ms'}
   marks: {start: 'Resuming training from|Initializing a new model', evaluated: 'step \d+: train loss'}
   settings: {step_tokens: 'tokens per iteration will be: <N>'}
 
 modded-nanogpt:
   checked: KellerJordan/modded-nanogpt f411b3d3, August 2026
-  line: 'step:\d+/\d+ (?:train_loss:\S+ )?train_time:\d+ms'
+  line: 'step:\d+/\d+ (?:\w+_loss:\S+ )?train_time:[\d.]+m?s(?: step_avg:\d|$)' # in warm-up the average is nan
   clock: running
-  fields: {step: 'step:(?P<x>\d+)', time_ms: 'train_time:<N>ms', total: 'step:\d+/<N>'}
+  fields: {step: 'step:(?P<x>\d+)', time_ms: 'train_time:<N>ms', time: 'train_time:<N>s', total: 'step:\d+/<N>'}
 
 DeepSpeed:
   checked: deepspeedai/DeepSpeed edaa7221, August 2026
@@ -162,7 +165,10 @@ Hugging Face Trainer:
   clock: launch
   bars: true # evaluation draws one too, with another total
   fields: {step: '\| *(?P<x>\d+)/\d+ \[', total: '\| *\d+/(?P<x>\d+) \[', time: '/\d+ \[(?P<x>[\d:]+)<'}
-  marks: {start: '\* Running training \*', evaluated: "'eval_runtime'"}
+  marks:
+    resumed: 'training from (?:checkpoint with epoch \d+ and )?global step <N>'
+    start: '\* Running training \*'
+    evaluated: "'eval_runtime'"
   settings: {batch: 'Total train batch size .*= <N>'}
   headings: {time: trainruntime, runtime: trainruntime, tokens: '\w*numinputtokensseen'}
 
