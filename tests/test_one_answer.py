@@ -40,9 +40,12 @@ def test_a_name_has_one_unit_and_one_direction():
         assert len({result.better for result in declared.values()} - {""}) <= 1, name
 
 
-@pytest.mark.parametrize("scenario", ["h100-cluster", "prometheus"])
-def test_a_name_has_one_figure(scenario):
-    s = load(scenario)
+@pytest.mark.parametrize(
+    ("scenario", "values"),
+    [("h100-cluster", {"job.mix": [2048, 512, 512]}), ("h100-cluster", {"site.jobs": 2}), ("prometheus", {})],
+)
+def test_a_name_has_one_figure(scenario, values):
+    s = load(scenario, values).quietly()
     answers = {question: ask(question, s) for question in NAMES if question not in (*OTHER_SUBJECTS, "balance")}
     for name, declared in declarations().items():
         questions = [each for each in declared if each in answers]

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from clusterbook.questions import ask
     from clusterbook.questions.cache import read_sequence
     from clusterbook.questions.simulate import timeline
+    from clusterbook.questions.waveform import job_states
     from clusterbook.scenario import Scenario, load
     from clusterbook.scenario.loading import with_changes
     from clusterbook.study.break_even import break_even
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from clusterbook.study.sweep import sweep
     from clusterbook.study.uncertainty import uncertainty
     from clusterbook.study.verdicts import judge
-    from clusterbook.study.waveforms import job_states, measure_power, power_series
+    from clusterbook.study.waveforms import measure_power, power_series
     from clusterbook.validation.benchmark_runs import benchmark_runs
     from clusterbook.validation.collective_checks import collective_checks
     from clusterbook.validation.cost_check import cost_check
@@ -58,7 +59,7 @@ _HOMES = {
     "goodput_by_size": "validation.whole_runs",
     "improvements": "planning.improvements",
     "infer": "study.inference",
-    "job_states": "study.waveforms",
+    "job_states": "questions.waveform",
     "judge": "study.verdicts",
     "judged_runs": "validation.judge_check",
     "launch": "planning.launch",

@@ -36,3 +36,18 @@ def test_paths_hold_from_the_new_folder(cli):
     )
     written = load("sub/x.yaml")
     assert (written["model.layers"], Path(written["job.logs"][0]).resolve()) == (7, Path("a.log").resolve())
+
+
+def test_paths_hold_from_a_folder_that_is_a_link(cli):
+    Path("deep/er").mkdir(parents=True)
+    Path("link").symlink_to("deep/er")
+    Path("model.yaml").write_text("extends: llama3-8b\nvalues: {model.layers: 7}")
+    cli(*INFER, "--set", "model.name=model.yaml", "--out", "link/x.yaml")
+    assert load("link/x.yaml")["model.layers"] == 7
+
+
+def test_a_refusal_leaves_the_samples_as_they_were(cli):
+    cli(*INFER, "--leave-out", "--out", "inf.yaml")
+    saved = Path("inf.nc").read_bytes()
+    again = cli("infer", "inf.yaml", *INFER[2:], "--seed", 1, "--leave-out", "--out", "inf.yaml")
+    assert (again.exit_code, Path("inf.nc").read_bytes()) == (2, saved)

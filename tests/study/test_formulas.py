@@ -43,6 +43,10 @@ def test_an_explanation_has_the_formulas_their_arguments_and_the_inputs(cli):
     assert cli("explain", "spares", "textbook").stdout.strip() == str(explain("spares", "textbook"))
 
 
+def test_the_tree_shows_a_formula_that_a_check_was_the_first_to_need():
+    assert "with_reserve = " in str(explain("site", load("h100-cluster", {"site.gpus": 8192})))
+
+
 def test_an_explanation_keeps_a_users_text_as_text():
     s = S.with_values({"job.gpus": {"value": 72, "why": "<script>"}})
     assert "<script>" not in explain("spares", s)._repr_html_()
@@ -154,8 +158,9 @@ def test_a_replacement_that_cannot_work_is_refused(formulas, message):
 
 def test_a_replacement_that_fails_on_arrays_is_named():
     mine = S.with_formulas({"with_reserve": lambda needed, reserve: math.ceil(needed * (1 + reserve))})
+    assert sweep("spares", mine, {"job.gpus": [71, 710]}).domains.values.tolist() == [2, 11]  # a point at a time
     with pytest.raises(InputError, match="Your formula with_reserve failed"):
-        sweep("spares", mine, {"job.gpus": [71, 710]})
+        sweep("spares", mine, {"job.gpus": np.arange(1, 5000)})
 
 
 def test_a_replacement_that_is_never_called_is_named():

@@ -76,6 +76,21 @@ def test_a_point_that_fails_is_reported_and_the_rest_go_on():
     assert "spares.slice" in swept.error[0].item()
 
 
+def test_an_impossible_number_fails_alone():
+    s = load("h100-cluster").quietly()
+    with pytest.warns(UserWarning, match="2 point"):
+        swept = sweep("step", s, {"job.tensor": [3, 8], "job.gpus": [1024, 2048]})
+    assert swept.step[0].isnull().all()
+    assert "attention heads" in swept.error[0, 1].item()
+    assert swept.step[1, 1] == ask("step", s.with_values({"job.tensor": 8, "job.gpus": 2048})).step
+
+
+def test_a_long_sweep_shows_progress(monkeypatch, capsys):
+    monkeypatch.setattr("clusterbook.study.sweep.LONG", 0)
+    sweep("hardware", "h100-cluster", {"hardware.platform": ["h100", "b200"]})
+    assert capsys.readouterr().err == "1 of 2 done\n2 of 2 done\n"
+
+
 def test_a_grid_that_is_cut_into_pieces_gives_the_same_answers_and_doubts(monkeypatch):
     s = load("h100-cluster", {"model.name": "llama3-8b", "site.gpus": 64})
     over = {"failures.repair": ["1 d", "9 d"], "job.gpus": [16, 32, 64, 128]}

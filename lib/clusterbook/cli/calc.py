@@ -1,7 +1,5 @@
 """`calc`: numbers without a notebook."""
 
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -30,7 +28,7 @@ from clusterbook.files import csv_text, write_whole
 from clusterbook.questions import NAMES, Question, find_question
 from clusterbook.scenario import Scenario, fmt, schema
 from clusterbook.study import uncertainty as sobol
-from clusterbook.study.batch import Pool
+from clusterbook.study.batch import Pool, show_progress
 from clusterbook.study.cases import Case, read_cases
 from clusterbook.study.records import describe_inputs, frame, netcdf_bytes, records
 from clusterbook.study.sweep import sweep_each
@@ -75,7 +73,7 @@ def calc(
         with printed_warnings():
             table = read_cases(cases, scenario, changes(set_), with_=with_) if cases else []
         scenarios = [case.scenario for case in table] or [base]
-        pool = Pool(workers, scheduler, _progress(QUIET if asked.broadcasts and not scheduler else 0))
+        pool = Pool(workers, scheduler, show_progress(QUIET if asked.broadcasts and not scheduler else 0))
         dataset, errors = sweep_each(asked, scenarios, axes, pool, "--over")
         dataset = _with_columns(dataset, table) if table else dataset.isel(case=0)
         if table and not table[0].columns.keys() & {"scenario", *schema()}:
@@ -99,19 +97,6 @@ def calc(
     else:
         _print_results(asked, dataset)
     raise typer.Exit(exit_code(errors))
-
-
-def _progress(quiet: float) -> Callable[[int, int], None]:
-    """Says how far a sweep has come, whenever nothing has been said for so many seconds."""
-    said_at = time.monotonic()
-
-    def show(done: int, total: int) -> None:
-        nonlocal said_at
-        if time.monotonic() - said_at >= quiet:
-            warn(f"{done} of {total} done")
-            said_at = time.monotonic()
-
-    return show
 
 
 def _axis(key: str, values: str) -> list[str]:

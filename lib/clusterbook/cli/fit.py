@@ -103,7 +103,7 @@ def _run(request: Request) -> Fit:
 
     fit, _ = fit_run(read_runs(request.files, request.reading, request.notes), request.base)
     if request.out:
-        files = tuple(os.path.relpath(file, request.out.parent) for file in request.files)
+        files = tuple(os.path.relpath(file, request.out.parent.resolve()) for file in request.files)
         fit.values["job.logs"] = Estimate(files, "for the my-run report")
         options = {name: value for name, value in asdict(request.reading).items() if value}
         if options or request.base.entry("job.log_options").origin == "fitted":

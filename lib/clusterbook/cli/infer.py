@@ -12,7 +12,7 @@ from typer import Option
 
 from clusterbook.cli.common import Json, ScenarioName, Set, changes, print_json, print_table, scenario_with, warn
 from clusterbook.errors import InputError
-from clusterbook.files import write_whole
+from clusterbook.files import refuse_to_overwrite, write_whole
 from clusterbook.scenario import fmt, schema
 from clusterbook.scenario.stated import moved, plain_values
 
@@ -40,9 +40,9 @@ def infer(
     """What must the inputs be, if these results were observed?"""
     from clusterbook.study import inference
 
-    if out:
-        _refuse_to_overwrite(out, out.with_suffix(".nc") if leave_out else None)
     prior = scenario_with(scenario, set_)
+    if out:
+        _refuse_to_lose(out, leave_out)
     found = inference.infer(prior, observe or [], claim or [], by=by, samples=samples, seed=seed)
     if as_json:
         print_json(found.record() | ({"left_out": found.left_out().to_dict("index")} if leave_out else {}))
@@ -56,7 +56,7 @@ def infer(
     if out and found.conflict:
         warn(f"{out} was not written: no scenario meets these observations.")
     elif out:
-        _refuse_to_overwrite(out, out.with_suffix(".nc") if leave_out else None)  # it may have been edited meanwhile
+        _refuse_to_lose(out, leave_out)  # it may have been edited meanwhile
         command = ["clusterbook", "infer", scenario]
         options = {"--observe": observe, "--claim": claim, "--by": [by] if by else [], "--set": set_}
         for flag, values in options.items():
@@ -71,13 +71,14 @@ def infer(
         warn(f"Wrote {out}.")
 
 
-def _refuse_to_overwrite(out: Path, samples: Path | None) -> None:
+def _refuse_to_lose(out: Path, with_samples: bool) -> None:
     """Only what `infer` wrote, and nobody has changed since, may be replaced."""
     if out.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"--out: {out} must be a scenario file, ending in .yaml.")
     if out.exists() and not _is_as_written(out):
         raise InputError(f"--out: {out} is not as infer wrote it, and would be lost. Choose another name.")
-    if samples and samples.exists() and not _holds_samples(samples):
+    refuse_to_overwrite(out)
+    if with_samples and (samples := out.with_suffix(".nc")).exists() and not _holds_samples(samples):
         raise InputError(f"--out: {samples} exists, and infer did not write it. Choose another name.")
 
 
@@ -123,7 +124,7 @@ def _print_left_out(found: "Inference") -> None:
 
 
 def _write(out: Path, base: str, stated: dict[str, Any], inferred: dict[str, Any], command: list[str]) -> None:
-    extends, values = moved(base, stated, Path(), lambda path: os.path.relpath(path, out.parent))
+    extends, values = moved(base, stated, Path(), lambda path: os.path.relpath(path, out.parent.resolve()))
     content = {"extends": extends, "values": values | inferred}
     text = yaml.safe_dump(content, sort_keys=False, allow_unicode=True, default_flow_style=None, width=1000)
     rest = f"# Made by: {shlex.join(command)}\n{text}"

@@ -3,12 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from clusterbook.cluster.checked import doubt_unchecked
 from clusterbook.cluster.job import training_job
 from clusterbook.cluster.jobs import largest_job
 from clusterbook.cluster.layout import free_problem
 from clusterbook.cluster.results import Answer, Result
-from clusterbook.cluster.step import describe, doubt_idle
+from clusterbook.cluster.step import describe
 from clusterbook.layouts.every import valid_layouts
 from clusterbook.layouts.options import Problem, options
 from clusterbook.layouts.rules import handicap
@@ -19,12 +18,7 @@ from clusterbook.questions import step
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
-RESULTS = step.RESULTS | {
-    "tokens_per_second": Result(
-        "number", "tokens that the job trains on in a second; the largest, if there are several", better="higher"
-    ),
-    "layouts": Result("count", "valid layouts that were tried"),
-}
+RESULTS = step.RESULTS | {"layouts": Result("count", "valid layouts that were tried")}
 BROADCASTS = False
 CHUNK = 4096  # rows at a time, so that the arrays stay in the processor's cache
 
@@ -70,6 +64,4 @@ def answer(s: Scenario) -> Answer:
     problem = f"none of the {tried:,} valid layouts fits in a GPU's memory. Add GPUs, or choose a smaller model."
     s.require(best.step < np.inf, "job.gpus", problem)
     result = describe(job, training_job(job), Layout(*best[list(Layout._fields)]))
-    doubt_idle(job, result["gpus_idle"])
-    doubt_unchecked(job, result["unchecked"])
-    return result | {"layouts": tried}
+    return step.with_other_jobs(s, result) | {"layouts": tried}

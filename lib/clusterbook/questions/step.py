@@ -1,7 +1,7 @@
 """Time, breakdown and memory of one training step."""
 
 from clusterbook.cluster.checked import doubt_unchecked
-from clusterbook.cluster.jobs import jobs, stated_gpus
+from clusterbook.cluster.jobs import jobs, largest_job, stated_gpus
 from clusterbook.cluster.results import Answer, Result
 from clusterbook.cluster.step import PARTS, doubt_idle, training_step
 from clusterbook.scenario import Scenario
@@ -63,10 +63,13 @@ RESULTS = {
 
 @derived
 def answer(s: Scenario) -> Answer:
+    return with_other_jobs(s, training_step(largest_job(s)))
+
+
+def with_other_jobs(s: Scenario, largest: Answer) -> Answer:
     """The largest job's step. With several jobs, `tokens_per_second` and `mfu` are those of all together."""
     groups = jobs(s)
-    steps = [training_step(group.scenario) for group in groups]
-    largest = steps[0]
+    steps = [largest, *(training_step(group.scenario) for group in groups[1:])]
     doubt_idle(groups[0].scenario, largest["gpus_idle"])
     doubt_unchecked(s, largest["unchecked"])
 

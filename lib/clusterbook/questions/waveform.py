@@ -57,8 +57,9 @@ def answer(s: Scenario) -> Answer:
 
 @derived
 def job_states(s: Scenario) -> np.ndarray:
-    """Whether each job trains, pauses or is stopped at each step, from a failure timeline of its own.
+    """What each job does in a simulated run: a row for each `power.time_step`, and a column for each job.
 
+    A state is `TRAINING`, `PAUSED` or `STOPPED`, from `clusterbook.models.power.kernels`.
     No job waits for spares: a run spent waiting would be flat, and so would seem to meet every limit.
     """
     s = s.with_si({"recovery.shortage": "borrow", "simulation.duration": s["power.duration"]})

@@ -54,8 +54,9 @@ def once(work: Callable[[Scenario], T]) -> Callable[[Scenario], T]:
 
     @wraps(work)
     def shared(s: Scenario) -> T:
-        outcomes = cast(Recorder, ACTIVE.get()).outcomes.setdefault(s, {})
-        if work not in outcomes:
+        recorder = cast(Recorder, ACTIVE.get())
+        outcomes = recorder.outcomes.setdefault(s, {})
+        if work not in outcomes or recorder.call:  # a tree may show any of the calls, so each needs its parts
             outcomes[work] = work(s)
         return outcomes[work]
 

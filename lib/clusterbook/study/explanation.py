@@ -131,11 +131,9 @@ class _Describer:
 
     def _repeated(self, calls: list[Call]) -> list[Branch]:
         """The different calls of one function. Of a loop or a search, only the last is shown."""
-        different: dict[str, Call] = {}
-        for call in calls:
-            different.setdefault(_identity(call), call)  # a repeat may be recalled, and then has no parts
+        different = list({_identity(call): call for call in calls}.values())
         if len(different) <= MOST_LISTED:
-            return [self._branch(call) for call in different.values()]
+            return [self._branch(call) for call in different]
         last = self._branch(calls[-1])
         last.note = f"The last of {len(calls):,} calls. {last.note}".strip()
         return [last]

@@ -10,9 +10,9 @@ from clusterbook.scenario import schema
 from clusterbook.study.cases import OWN_COLUMNS, Case, cases_of, read_case_table
 from clusterbook.study.runs import RATES, RATES_PER_GPU, STEP
 from clusterbook.tables import Notes, Reading, Table
+from clusterbook.tables.columns import listed
 
 MOST_RUNS = 1000
-MOST_NAMED = 5  # in one message
 MEASURES = (STEP, *RATES, *RATES_PER_GPU)
 USUAL_HEADINGS = {  # in lower case, with underscores for all that is not a letter or a digit
     "model.name": "model|model_name",
@@ -45,12 +45,6 @@ def read_runs(files: Sequence[Path], base: str, reading: Reading, notes: Notes) 
     if (count := sum(len(table.cells) for table in tables)) > MOST_RUNS:
         raise InputError(f"There are {count:,} runs, and a fit takes {MOST_RUNS:,}. Keep some; eight are enough.")
     return [case for table in tables for case in cases_of(table, base, {})]
-
-
-def listed(names: Sequence[str]) -> str:
-    distinct = list(dict.fromkeys(map(str, names)))
-    text = ", ".join(distinct[:MOST_NAMED])
-    return f"{text} and {len(distinct) - MOST_NAMED} more" if len(distinct) > MOST_NAMED else text
 
 
 def _plain(heading: str) -> str:
@@ -94,7 +88,7 @@ def _picked(tables: list[Table], column: str, values: str, notes: Notes) -> list
         kept.append(replace(table, cells=table.cells[matches != drops]))
     count = sum(len(table.cells) for table in kept)
     if not count:
-        raise InputError(f"--where {column}={values} leaves no run. That column holds {listed(seen)}.")
+        raise InputError(f"--where {column}={values} leaves no run. That column holds {listed(sorted(set(seen)))}.")
     if count < len(seen):
         notes.skipped[f"left out by --where {column}={values}"] = len(seen) - count
     return kept

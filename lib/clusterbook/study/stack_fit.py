@@ -11,10 +11,11 @@ from clusterbook.logs.result import Estimate, Figure, Fit
 from clusterbook.scenario import schema
 from clusterbook.scenario.layers import is_path
 from clusterbook.scenario.units import fmt
-from clusterbook.study.run_tables import listed, read_runs
+from clusterbook.study.run_tables import read_runs
 from clusterbook.study.runs import MeasuredRun, Runs, measured_runs
 from clusterbook.study.stacks import Stack, learn_stack
 from clusterbook.tables import Notes, Reading
+from clusterbook.tables.columns import listed
 from clusterbook.tables.table import counted
 
 FAR_OFF = 4  # times the prediction before the fit, or one over it. No stack that was checked comes near
@@ -98,7 +99,7 @@ def _tell_of_rows(fit: Fit, found: Runs, base: str, notes: Notes) -> None:
             f"Some runs leave {', '.join(automatic)} on auto, so they are taken to have used what auto gives. "
             "Add a column for each."
         )
-    if Path(base).is_file() and (others := [run.extends for run in runs if run.extends != base]):
+    if Path(base).is_file() and (others := sorted({str(run.extends) for run in runs} - {base})):
         fit.remarks.append(
             f"Some runs extend {listed(others)}. Check that {Path(base).name} describes the same system."
         )

@@ -1,10 +1,8 @@
 """One question over a grid of values, or over a list of cases."""
 
 import math
-import sys
-import time
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -21,12 +19,13 @@ from clusterbook.scenario import Key, Scenario, schema
 from clusterbook.scenario.caveats import doubts_about_inputs, issue, speaks_for_itself, unread_keys, unused
 from clusterbook.scenario.recording import pass_on, recorded
 from clusterbook.scenario.schema import find_key
-from clusterbook.study.batch import Pool, Task, run_batch, run_here
+from clusterbook.study.batch import Pool, Task, run_batch, run_here, show_progress
 from clusterbook.study.pieces import Grid, cut, joined
 
 MAX_POINTS = 5_000_000  # of a closed form, which takes them as arrays
 MAX_CALLS = 20_000  # answers that are computed one at a time
-LONG = 5  # seconds after which a sweep shows its progress
+MAX_RETRIES = 2_000  # points that are asked one at a time, if an array that holds them is refused
+LONG = 5  # seconds between lines of progress
 Axes = dict[str, Any]
 Shape = tuple[int, ...]
 
@@ -45,7 +44,8 @@ def sweep(
     with the reason in the variable `error`. Simulations and long grids run on `workers` processes, or on Dask.
     """
     asked, scenario = as_posed(question, scenario)
-    dataset, errors = sweep_each(asked, [scenario], over, Pool(workers, scheduler, _progress(scenario)))
+    progress = show_progress(LONG if speaks_for_itself(scenario) else math.inf)  # a report's page stays free of it
+    dataset, errors = sweep_each(asked, [scenario], over, Pool(workers, scheduler, progress))
     if scenario.report and not asked.is_own:
         scenario.report.record.questions.append(asked.name)
     if speaks_for_itself(scenario):
@@ -53,17 +53,6 @@ def sweep(
     if errors:
         warnings.warn(f"{len(errors)} point(s) failed; see the variable `error`. The first: {errors[0]}", stacklevel=2)
     return dataset.isel(case=0)
-
-
-def _progress(scenario: Scenario) -> Callable[[int, int], None]:
-    """Says on standard error how far a sweep has come, once it has been long. A report's page stays free of that."""
-    started = time.monotonic()
-
-    def show(done: int, total: int) -> None:
-        if time.monotonic() - started > LONG and speaks_for_itself(scenario):
-            print(f"\rsweep: {done / total:.0%} done", end="\n" if done == total else "", file=sys.stderr, flush=True)
-
-    return show
 
 
 def sweep_each(
@@ -77,7 +66,13 @@ def sweep_each(
     if not isinstance(over, Mapping):
         raise InputError(f'{place}: must map keys to lists of values, such as {{"job.gpus": [1024, 4096]}}.')
     axes = {name: _axis(find_key(name, place), values, place) for name, values in over.items()}
-    arrays = {name: axis for name, axis in axes.items() if question.broadcasts and schema()[name].numeric}
+    return _swept(question, scenarios, axes, question.broadcasts, pool, place)
+
+
+def _swept(
+    question: Question, scenarios: Sequence[Scenario | InputError], axes: Axes, as_arrays: bool, pool: Pool, place: str
+) -> tuple[xr.Dataset, list[Exception]]:
+    arrays = {name: axis for name, axis in axes.items() if as_arrays and schema()[name].numeric}
     looped = {name: axis for name, axis in axes.items() if name not in arrays}
     loop_shape = (len(scenarios), *map(len, looped.values()))
     array_shape = tuple(map(len, arrays.values()))
@@ -90,6 +85,9 @@ def sweep_each(
     ]
     outcomes, notes = answer_all(question, points, pool, grid, place)
     errors = [outcome for outcome in outcomes if isinstance(outcome, Exception)]
+    array_failed = arrays and len(notes) < sum(isinstance(point, Scenario) for point in points)
+    if array_failed and math.prod(loop_shape + array_shape) <= MAX_RETRIES:  # one impossible point fails them all
+        return _swept(question, scenarios, axes, False, pool, place)
     if len(errors) == len(outcomes):
         raise errors[0]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
-from clusterbook.questions import as_scenario, find_question, waveform
+from clusterbook.questions import as_posed, as_scenario, waveform
 from clusterbook.scenario import Scenario
 
 SERIES = {
@@ -21,14 +21,6 @@ SERIES = {
 }
 
 
-def job_states(scenario: Scenario | str | Path) -> np.ndarray:
-    """What each job does in a simulated run: a row for each `power.time_step`, and a column for each job.
-
-    A state is `TRAINING`, `PAUSED` or `STOPPED`, from `clusterbook.models.power.kernels`.
-    """
-    return waveform.job_states(as_scenario(scenario))
-
-
 def power_series(scenario: Scenario | str | Path, states: np.ndarray | None = None) -> xr.Dataset:
     """The run behind the `waveform` question, or one in which the jobs follow these states."""
     series = waveform.series(as_scenario(scenario), states)
@@ -39,5 +31,5 @@ def power_series(scenario: Scenario | str | Path, states: np.ndarray | None = No
 
 def measure_power(scenario: Scenario | str | Path, series: xr.Dataset) -> xr.Dataset:
     """The results of the `waveform` question for a `power_series` of this scenario, or for a stretch of one."""
-    s = as_scenario(scenario)
-    return find_question("waveform").dataset(waveform.measure(s, series), s)
+    question, s = as_posed("waveform", scenario)
+    return question.dataset(waveform.measure(s, series), s)

@@ -37,8 +37,8 @@ class Saving:
         return f"{self.path} exists. Overwrite replaces all of it with {self.scenario} and your changes."
 
     def write(self) -> None:
-        changes = plain_values(self.changes)
-        extends, values = moved(self.scenario, changes, Path(), lambda path: os.path.relpath(path, self.path.parent))
+        changes, folder = plain_values(self.changes), self.path.parent.resolve()
+        extends, values = moved(self.scenario, changes, Path(), lambda path: os.path.relpath(path, folder))
         update(self.path, values, extends, anew=not self._is_open())
 
     def _is_open(self) -> bool:
