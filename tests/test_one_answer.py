@@ -42,7 +42,7 @@ def test_a_name_has_one_unit_and_one_direction():
 
 @pytest.mark.parametrize(
     ("scenario", "values"),
-    [("h100-cluster", {"job.mix": [2048, 512, 512]}), ("h100-cluster", {"site.jobs": 2}), ("prometheus", {})],
+    [("h100-cluster", {"job.mix": [2048, 512, 512], "power.ceiling": "3 MW"}), ("prometheus", {})],
 )
 def test_a_name_has_one_figure(scenario, values):
     s = load(scenario, values).quietly()

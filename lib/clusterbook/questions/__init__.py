@@ -22,6 +22,7 @@ RENAMED = {  # results as stored ledgers may name them
     "cluster.rack_power": "all_racks_power",
     "cluster.mfu": "run_mfu",
     "site.site_power": "busy_site_power",
+    "sparing.speed": "rack_speed",
     "sparing.stranded": "stranded_domains",
     "waveform.peak_power": "grid_peak_power",
     "waveform.swing": "grid_swing",

@@ -17,7 +17,7 @@ RESULTS = {
     "stranded_domains": Result("count", "spare domains for which no zone has room"),
     "block": Result("count", "GPUs that the layout keeps together on the fast links"),
     "suits": Result("flag", "whether the layout's blocks and the placement groups tile the slice"),
-    "speed": Result("fraction", "speed of the working GPUs under spares.full_rack_limit", better="higher"),
+    "rack_speed": Result("fraction", "speed of the working GPUs under spares.full_rack_limit", better="higher"),
     "work": Result("number", "GPUs' worth of progress: active GPUs times goodput times speed"),
     "work_per_gpu": Result("fraction", "that work over the GPUs installed"),
 }
@@ -38,7 +38,7 @@ def answer(s: Scenario) -> Answer:
         "stranded_domains": pools.number * (domains(pools.scenario) - placed),
         "block": slice_block(job),
         "suits": suits_job(job, slice_gpus(s)),
-        "speed": speed,
+        "rack_speed": speed,
         "work": work,
         "work_per_gpu": work / installed_gpus(s),
     }

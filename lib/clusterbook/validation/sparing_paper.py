@@ -55,4 +55,4 @@ def _most_work(s: Scenario) -> dict[str, float]:
     splits = s.with_si({"job.gpus": zones * working * s["spares.slice"], "spares.reserve": blocks / working - 1})
     found = sparing.answer(splits)
     best = np.argmax(found["work"])
-    return {"spare": 1 - working[best] / blocks, "work": found["work"][best], "speed": found["speed"]}
+    return {"spare": 1 - working[best] / blocks, "work": found["work"][best], "speed": found["rack_speed"]}
