@@ -9,6 +9,7 @@ values:
   hardware.candidates: {value: [h100, b200, gb200], origin: assumed, why: the platforms that have example quotes}
   cost.order_date: {value: 2027-03-01, origin: assumed, why: an example}
   cost.colocated: {value: true, origin: assumed, why: an example; new halls would be too late}
+  checkpoint.durable_bandwidth: {value: 100 GB/s, origin: assumed, why: an example; it writes this model's state in about 10 s}
   cost.quotes:
     origin: assumed
     why: examples near the listings of 2026, and not offers

@@ -47,6 +47,14 @@ def test_one_run_is_rented_until_enough_work_follows():
     assert (rival.route, routes) == ("buy", ["rent", "buy"])
 
 
+def test_a_lease_is_for_whole_terms_and_is_paid_however_soon_the_run_ends():
+    s = scenario(["b200"], ["b200 = 9 USD/h", "b200 = 4 USD/h for 1 d"], **{"cost.use_after": "0%"})
+    found = purchase(s.with_values({"cost.storage_node": "0 USD", "cost.disk": "0 USD/TB", "cost.flash": "0 USD/TB"}))
+    assert (found.offer.leased, found.offer.cash) == (2 * 86_400, pytest.approx(found.first.gpus * 48 * 4))
+    assert found.cash_interval[0] == pytest.approx(found.offer.cash)
+    assert found.lease_chance == pytest.approx(found.first.chance)  # the lease ends at the deadline
+
+
 def test_a_date_that_a_building_would_miss_is_met_by_renting():
     dates = {"job.deadline": "never", "cost.order_date": "2030-01-01", "job.due_date": "2030-03-01"}
     found = purchase(scenario(["b200"], **dates))

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from clusterbook import InputError, ask, load, purchase, size, sweep
+from clusterbook.cluster.schedule import Schedule
 from clusterbook.planning.sizing.candidates import candidates
-from clusterbook.planning.sizing.schedule import Schedule
 from clusterbook.planning.sizing.search import Search
 from clusterbook.planning.sizing.sizer import Sizer
 from clusterbook.planning.sizing.trials import Trial

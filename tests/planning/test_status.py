@@ -14,7 +14,8 @@ from made_runs import BATCH, SEQUENCE, as_files, make_run, megatron
 def test_the_example_is_synthetic_and_says_so():
     assert PATH.read_text() == example()
     assert PATH.read_text().startswith("# Synthetic")
-    assert run_status("h100-cluster").synthetic
+    status = run_status("h100-cluster")
+    assert (status.synthetic, status.change.kind) == (True, "jump")
 
 
 def test_logs_are_found_by_a_pattern_and_progress_falls_at_each_restart(tmp_path):

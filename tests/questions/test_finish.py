@@ -1,5 +1,7 @@
 """The `finish` question: against `cluster`, against formulas, and against the ends of simulated runs."""
 
+from datetime import date, datetime, timedelta
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -36,10 +38,26 @@ def test_the_chance_of_a_deadline_is_the_inverse_of_the_quantiles():
     assert ask("finish", s.with_values({"job.deadline": "29 d"})).deadline_chance == 0
 
 
-def test_a_date_gives_no_chance_and_says_why():
-    with pytest.warns(AnswerWarning, match="does not know when the run began"):
-        finish = ask("finish", load("textbook", {"job.deadline": "2030-06-30"}))
-    assert np.isnan(finish.deadline_chance)
+def test_a_run_under_way_has_from_today_until_its_date():
+    s = load("h100-cluster", {"job.tokens_done": "5T", "job.elapsed": "30 d"}).quietly()
+    dated, timed = (s.with_values({"job.deadline": each}) for each in (str(date.today() + timedelta(50)), "80 d"))
+    assert 0.1 < ask("finish", dated).deadline_chance == ask("finish", timed).deadline_chance < 0.9
+
+
+@pytest.mark.parametrize(("due", "route"), [("2030-03-01", "rent"), ("2031-04-01", "buy")])
+def test_a_new_run_waits_for_its_gpus_as_size_says(due, route):
+    job = {"model.name": "llama3-8b", "job.tokens": "500B", "cost.order_date": "2030-01-01", "job.deadline": due}
+    (design,) = size(load("h100-cluster", job).quietly(), platforms="h100")
+    with pytest.warns(AnswerWarning, match=f"to {route} the GPUs"):
+        finish = ask("finish", load("h100-cluster", job | design.values))
+    assert (design.route, design.chance) == (route, pytest.approx(finish.deadline_chance.item()))
+
+
+def test_a_logged_run_has_from_its_last_step_until_the_end_of_its_date():
+    run = run_status(load("h100-cluster", {"job.deadline": "2025-07-13"}))
+    left = (datetime(2025, 7, 14) - run.logged_until).total_seconds()
+    assert run.fitted["job.deadline"] - run.fitted["job.elapsed"] == pytest.approx(left)
+    assert 0.1 < ask("finish", run.fitted.quietly()).deadline_chance < 0.9
 
 
 def test_doubt_about_the_inputs_does_not_narrow_the_luck_of_faults():

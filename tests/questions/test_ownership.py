@@ -78,6 +78,15 @@ def test_owning_and_renting_cost_the_same_at_the_break_even():
     assert list(np.sign((around.yearly_cost / around.rented_yearly_cost - 1).round(9))) == [1, 0, -1]
 
 
+def test_a_contracts_price_raises_the_break_even_only_if_idle_hours_are_free():
+    def at(quote):
+        return own(FREE_STORAGE | {"cost.electricity": "0 USD/kWh", "cost.quotes": [f"h100 = {quote}"]})
+
+    by_the_hour, committed = at("2.5 USD/h"), at("2.5 USD/h for 1 year")
+    assert by_the_hour["break_even_use"] == approx(by_the_hour["yearly_cost"] / (1024 * HOURS * 2.5))
+    assert committed["break_even_use"] < by_the_hour["break_even_use"]
+
+
 def test_a_rent_below_the_electricity_never_breaks_even():
     assert own(FREE_STORAGE | {"cost.rent": "0.01 USD/h"})["break_even_use"] == math.inf
 

@@ -37,13 +37,16 @@ class Odds(NamedTuple):
 
     def time(self, chance: Fraction) -> Seconds:
         """The time within which the run ends with this chance."""
-        if self.chance(FOREVER) < chance:
-            return np.inf
-        if self.chance(SHORTEST) >= chance:
-            return 0.0
-        precision, ends = 1e-9, np.log([SHORTEST, FOREVER])
-        logarithm = brentq(lambda each: self.chance(np.exp(each)) - chance, *ends, xtol=precision)
-        return float(np.exp(logarithm + 2 * precision))
+        return 0.0 if self.chance(SHORTEST) >= chance else least_to_reach(self.chance, chance)
+
+
+def least_to_reach(rising: Callable[[float], Fraction], chance: Fraction) -> float:
+    """The least positive number at which a rising chance reaches this one, rounded up. Infinite if it never does."""
+    if rising(FOREVER) < chance:
+        return np.inf
+    precision, ends = 1e-9, np.log([SHORTEST, FOREVER])
+    logarithm = brentq(lambda each: rising(np.exp(each)) - chance, *ends, xtol=precision)
+    return float(np.exp(logarithm + 2 * precision))
 
 
 @derived

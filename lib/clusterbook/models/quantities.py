@@ -17,5 +17,5 @@ Watts: TypeAlias = Annotated[Number, "W"]
 Joules: TypeAlias = Annotated[Number, "J"]
 Metres: TypeAlias = Annotated[Number, "m"]
 
-YEAR = 365.25 * 86_400  # seconds
+HOUR, DAY, YEAR = 3600, 86_400, 365.25 * 86_400  # seconds
 TINY = 1e-100  # a floor for divisors that are zero when nothing fails, or nothing trains

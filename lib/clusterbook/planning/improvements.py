@@ -13,6 +13,7 @@ from clusterbook.cluster.results import Answer
 from clusterbook.cluster.sizing import domains, needed_domains
 from clusterbook.cluster.supply import availability, domains_for_target
 from clusterbook.errors import InputError
+from clusterbook.models.quantities import DAY
 from clusterbook.planning.launch import checkpoint_steps
 from clusterbook.questions import as_scenario, cluster
 from clusterbook.scenario import Scenario, fmt, schema
@@ -21,7 +22,6 @@ from clusterbook.scenario.loading import heading, with_changes
 from clusterbook.scenario.ranges import draw, ranges_among, unit_cube, values_about
 from clusterbook.scenario.recording import derived
 from clusterbook.tables.table import counted
-from clusterbook.tables.times import DAY
 
 DRAWS = 32
 MOST_TOGETHER = 3

@@ -9,6 +9,7 @@ from clusterbook.cluster.jobs import active_gpus, job_count, largest_job
 from clusterbook.cluster.slices import slice_block, suits_job
 from clusterbook.models.failure.recovery import LOSSES
 from clusterbook.scenario import Scenario, fmt
+from clusterbook.tables.table import counted
 
 COLUMNS = {  # of Plan.options, with their labels and units
     "slice": ("slice", "count"),
@@ -55,8 +56,8 @@ def in_reach(s: Scenario, best: pd.Series, targets: Targets) -> str:
     in_jobs = f" in {pool_count(s)} jobs" if pool_count(s) > 1 else ""
     if not is_owned(s):
         return (
-            f"For {_counted(best['active_gpus'], 'active GPU')}{in_jobs} at {_aims(targets)}, install "
-            f"{_said(best, 'gpus_provisioned')} GPUs in {_counted(best['racks'], 'rack')}. "
+            f"For {counted(int(best['active_gpus']), 'active GPU')}{in_jobs} at {_aims(targets)}, install "
+            f"{_said(best, 'gpus_provisioned')} GPUs in {counted(int(best['racks']), 'rack')}. "
             f"The servers cost {_said(best, 'price_of_gpus')}, "
             f"or {_said(best, 'capex')} with network, storage and buildings."
         )
@@ -87,10 +88,6 @@ def remarks_on(s: Scenario, best: pd.Series, targets: Targets, unsuited: bool) -
 
 def _said(best: pd.Series, name: str) -> str:
     return fmt(round(best[name], 9), COLUMNS[name][1])
-
-
-def _counted(count: float, noun: str) -> str:
-    return f"{fmt(count, 'count')} {noun}" if count == 1 else f"{fmt(count, 'count')} {noun}s"
 
 
 def _aims(targets: Targets) -> str:

@@ -9,12 +9,15 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from clusterbook.cluster.schedule import due_date
 from clusterbook.errors import InputError
 from clusterbook.logs.result import Fit
 from clusterbook.logs.run.account import LOSSES, Account
 from clusterbook.logs.run.fit import fit_run
 from clusterbook.logs.run.runs import read_runs
 from clusterbook.logs.scenario_file import as_entry
+from clusterbook.models.quantities import DAY
+from clusterbook.models.training.drift import Change, pace_change
 from clusterbook.questions import as_scenario
 from clusterbook.scenario import Scenario, schema
 from clusterbook.tables import Notes, Reading
@@ -24,7 +27,7 @@ EXAMPLE = SHIPPED / "params/examples/synthetic-run.log"
 OF_THE_TASK = ("job.gpus", "job.batch", "job.sequence", "job.tokens")
 ONE_JOB = {"job.mix": [], "site.jobs": 1, "site.other_platforms": []}  # a log is of one job
 MOST_POINTS, BINS = 600, 60
-DAY, WEEK = 86_400.0, 7  # seconds, and days
+WEEK = 7  # days
 
 
 class Status(NamedTuple):
@@ -32,7 +35,6 @@ class Status(NamedTuple):
     progress: pd.DataFrame  # along the run: `elapsed`, `tokens`, and whether a `restart` follows
     steps: pd.DataFrame  # in up to 60 equal stretches: the first `step`, the median `time` and the `undisturbed` one
     days: pd.DataFrame  # by `days_ago`, up to a week: the shares `kept` and lost, and the `seconds` and `restarts`
-    step_to_come: float  # the mean step that the forecast takes
     logged_until: pd.Timestamp | None  # if the log has dates
     fitted: Scenario  # with all that the log supports
     found: pd.DataFrame  # those values as text, by key: `Value`, `Interval` and `From`
@@ -41,6 +43,11 @@ class Status(NamedTuple):
     clock: bool
     synthetic: bool  # whether this is the shipped example
     warnings: list[str]
+
+    @property
+    def change(self) -> Change:
+        """Any drift or jump in the time of a step."""
+        return pace_change((self.steps["time"] / self.steps["undisturbed"]).to_numpy())
 
 
 def run_status(scenario: Scenario | str | Path) -> Status:
@@ -57,18 +64,20 @@ def run_status(scenario: Scenario | str | Path) -> Status:
     fitted = s.with_values(entries)
     if fitted["job.tokens_done"] > fitted["job.tokens"]:
         raise InputError(f"The log is at {fitted.text('job.tokens_done')} tokens, past job.tokens. Raise job.tokens.")
+    logged_until, due = run.log.date(-1), due_date(s)
+    if logged_until and due:  # the log says when the run began, and may have ended before today
+        left = (pd.Timestamp(due) - logged_until).total_seconds() + DAY  # to the end of that day
+        fitted = fitted.with_si({"job.deadline": fitted.unless_auto("job.elapsed", run.span) + left})
 
     described = bool(files) and _describes_a_model(s)
-    step_to_come, last = fit.figures["step_to_come"].value, run.rows.iloc[-1]
-    undisturbed = fitted["job.logged_speed"] * step_to_come / last["pace"]
+    undisturbed = fitted["job.logged_speed"] * fit.figures["step_to_come"].value / run.rows["pace"].iloc[-1]
     plan = s.with_values({key: entries[key] for key in OF_THE_TASK if key in entries})
     return Status(
         measured=_findings(fit),
         progress=_progress(run, fitted),
         steps=_steps(run),
         days=_last_days(run),
-        step_to_come=step_to_come,
-        logged_until=run.log.date(-1),
+        logged_until=logged_until,
         fitted=fitted,
         found=_as_text(fit),
         plan=plan.with_si({"job.logged_speed": np.nan if described else undisturbed}),

@@ -1,11 +1,14 @@
 """When the run will end, what the rest will cost, and the chance of meeting the deadline."""
 
+from datetime import date
+
 import numpy as np
 
 from clusterbook.cluster.odds import Odds, odds_of, run_luck
 from clusterbook.cluster.results import Answer, Result
+from clusterbook.cluster.schedule import due_date, schedule
 from clusterbook.models.failure.luck import time_at
-from clusterbook.models.quantities import Fraction, Seconds
+from clusterbook.models.quantities import DAY, Fraction, Seconds
 from clusterbook.questions import cluster
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
@@ -25,9 +28,7 @@ RESULTS = {
     "remaining_p90_luck": Result("s", "remaining_p90 from the luck of faults alone, if the inputs are exact"),
     "remaining_cost": Result("USD", "mean cost of the rest at the stated inputs; with nothing done, `cluster`'s cost"),
     "remaining_cost_p90": Result("USD", "cost of running for remaining_p90, at the stated prices"),
-    "deadline_chance": Result(
-        "fraction", "chance of ending within job.deadline of the start; 100% if there is none, and empty for a date"
-    ),
+    "deadline_chance": Result("fraction", "chance of meeting job.deadline or job.due_date; 100% if there is neither"),
     "done": Result("fraction", "share of job.tokens that is done"),
     "elapsed": Result("s", "time since the run began"),
 }
@@ -54,22 +55,28 @@ def answer(s: Scenario) -> Answer:
         "remaining_p90_luck": time_at(run_luck(s, remaining, watched), 0.9),
         "remaining_cost": cost,
         "remaining_cost_p90": cost * p90 / remaining if 0 < remaining < np.inf else cost,
-        "deadline_chance": _deadline_chance(s, odds, elapsed),
+        "deadline_chance": _deadline_chance(s, odds, elapsed, remaining),
         "done": done,
         "elapsed": elapsed,
     }
 
 
-def _deadline_chance(s: Scenario, odds: Odds, elapsed: Seconds) -> Fraction:
-    if np.isfinite(s["job.deadline"]):
-        return odds.chance(s["job.deadline"] - elapsed)
-    is_a_date = s["job.due_date"] != "never"
+def _deadline_chance(s: Scenario, odds: Odds, elapsed: Seconds, remaining: Seconds) -> Fraction:
+    """Against a date, a job that has its GPUs goes on from today. Any other first waits for them, as in `size`."""
+    due = due_date(s)
+    if due is None:
+        return odds.chance(s["job.deadline"] - elapsed) if np.isfinite(s["job.deadline"]) else 1.0
+    if elapsed > 0 or s["site.gpus"] > 0:
+        return odds.chance((due - date.today()).days * DAY)
+    buying, renting = schedule(s, "buy"), schedule(s, "rent")
+    in_time = remaining <= buying.window if s.is_auto("job.confidence") else buying.chance(odds) >= s["job.confidence"]
+    chosen = buying if in_time or renting.wait >= buying.wait else renting
     s.doubt(
-        is_a_date,
-        "The deadline is a date, and `finish` does not know when the run began, so it gives no chance of meeting it. "
-        "Set job.deadline to the time from the start, such as 90 d. For a run that is yet to be ordered, use `size`.",
+        True,
+        f"The chance counts a wait of about {fmt(chosen.wait, 's')} to {chosen.route} the GPUs. "
+        "If you have them, set site.gpus.",
     )
-    return np.nan if is_a_date else 1.0
+    return chosen.chance(odds)
 
 
 def _share_of(whole: float, share: float) -> float:

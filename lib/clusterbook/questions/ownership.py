@@ -10,12 +10,11 @@ from clusterbook.cluster.run import training_run
 from clusterbook.models.cost.capital import annuity
 from clusterbook.models.cost.owning import break_even_use, unit_cost
 from clusterbook.models.cost.renting import committed_time, paid_share
-from clusterbook.models.quantities import TINY, YEAR
+from clusterbook.models.quantities import HOUR, TINY, YEAR
 from clusterbook.models.training.waterfall import time_to_train
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.recording import derived
 
-HOUR = 3600
 SELDOM = 1e-9  # a use at which no contract is held through the gaps
 RESULTS = {
     "capex": Result("USD", "all that is paid at the start", better="lower"),

@@ -9,19 +9,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from clusterbook.cluster.prices import quoted_rents
+from clusterbook.cluster.schedule import Route, due_date, order_date, schedule, wait
 from clusterbook.errors import InputError
+from clusterbook.models.quantities import DAY, HOUR
 from clusterbook.planning.purchase import choice, leeway
 from clusterbook.planning.purchase.materials import bill_of_materials
 from clusterbook.planning.sizing import Sizing, remarks
 from clusterbook.planning.sizing.candidates import candidates
 from clusterbook.planning.sizing.design import Design, design
-from clusterbook.planning.sizing.schedule import DAY, Route, due_date, order_date, schedule, wait
 from clusterbook.planning.sizing.sizer import Sizer
 from clusterbook.questions import as_scenario, cluster
 from clusterbook.scenario import Scenario, schema
 from clusterbook.scenario.caveats import with_caveats
 
-HOUR = 3600
 KEY = re.compile(r"\b[a-z]+\.[a-z_]+")
 ROUTES: tuple[Route, ...] = ("buy", "rent")
 
@@ -42,6 +43,8 @@ class Purchase:
     materials: pd.DataFrame
     assumptions: pd.DataFrame
     cash_interval: tuple[float, float]  # 90%, over the inputs' ranges
+    lease_chance: float  # that the run ends within the lease, if there is one
+    quoted_rents: dict[float, float]  # for its platform, by term
     waits: dict[Route, float]  # from the order to the start of the run
     dates: tuple[date, date] | None  # of the order and of the deadline, if that is a date
 
@@ -103,8 +106,8 @@ def _purchase(s: Scenario) -> Purchase:
         by_use[key] = caution * leeway.by_use(designs[key], jobs[key], busier[key])
     by_size = {each.platform: leeway.by_size(sizers[each.platform], each.gpus) for each in same_route if each.gpus}
     order = choice.followed_by(job, first.time_to_train or np.inf, use * busier[route, platform])
-    ranges = leeway.uncertain(order, list(sizer.odds(offer["gpus"]).inputs))
-    due = due_date(s)
+    odds, due = sizer.odds(offer["gpus"]), due_date(s)
+    ranges = leeway.uncertain(order, list(odds.inputs))
     return Purchase(
         first=first,
         offer=offer,
@@ -118,6 +121,8 @@ def _purchase(s: Scenario) -> Purchase:
         materials=bill_of_materials(job),
         assumptions=leeway.by_assumption(order, route, ranges),
         cash_interval=leeway.cash_interval(order, offer, ranges),
+        lease_chance=odds.chance(offer["leased"]) if offer["term"] > 0 else 1.0,
+        quoted_rents=quoted_rents(s, platform),
         waits={route: float(wait(s, route)) for route in ROUTES},
         dates=(order_date(s), due) if due else None,
     )

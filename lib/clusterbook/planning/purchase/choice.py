@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from clusterbook.cluster.prices import Quote, gpu_price, quoted_rents, quotes
+from clusterbook.cluster.schedule import Route
+from clusterbook.models.cost.renting import committed_time
 from clusterbook.models.quantities import Fraction, Number
 from clusterbook.planning.sizing.design import Design
-from clusterbook.planning.sizing.schedule import Route
 from clusterbook.questions import cluster, ownership
 from clusterbook.scenario import Scenario
 
@@ -69,6 +70,7 @@ def offer(design: Design, job: Scenario, use: Fraction) -> dict[str, Any]:
         "cost": cost,
         "cash": cash,
         "term": term,
+        "leased": float(committed_time(design.time_to_train or np.inf, term)),  # whole terms
         "price": price,
         "slope": slope,
         "basis": basis,

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from clusterbook.cluster.schedule import Route, Schedule
 from clusterbook.planning.purchase.choice import USES, cost_of_a_run, followed_by, offer
 from clusterbook.planning.sizing.candidates import Candidate
 from clusterbook.planning.sizing.design import Design, design
-from clusterbook.planning.sizing.schedule import Route, Schedule
 from clusterbook.planning.sizing.sizer import Sizer
 from clusterbook.planning.sizing.trials import job_of
 from clusterbook.questions import cluster, find_question, ownership
@@ -53,8 +53,8 @@ def by_choice(candidate: Candidate, schedule: Schedule, cash: float, use: float)
         sizer = Sizer(s.with_values(values))
         if schedule.leaves_time(sizer.confidence) and (found := sizer.size(schedule)).in_time:
             rows[name] = offer(design(candidate, sizer, schedule), sizer.job(found.gpus), use)
-    table = pd.DataFrame(rows.values(), list(rows), ["gpus", "cash", "chance"])
-    return table[abs(table["cash"] - cash) > WORTH_SHOWING * cash]
+    moving = {name: row for name, row in rows.items() if abs(row["cash"] - cash) > WORTH_SHOWING * cash}
+    return pd.DataFrame.from_dict(moving, "index")
 
 
 def uncertain(order: Scenario, of_the_run: list[str]) -> Ranges:
@@ -81,8 +81,8 @@ def by_assumption(order: Scenario, route: Route, ranges: Ranges) -> pd.DataFrame
 
 
 def cash_interval(order: Scenario, chosen: pd.Series, ranges: Ranges) -> tuple[float, float]:
-    """The 90% interval of the cash. A contract for this run alone is as long as the run turns out to need."""
-    if chosen["term"] > ownership.answer(order)["rent_term"]:
+    """The 90% interval of the cash. A lease is signed before the run's length is known, and renewed if need be."""
+    if chosen["route"] == "rent":
         order = order.with_si({"cost.rent_term": chosen["term"]})
     drawn = ownership.answer(order.with_samples(draw(ranges, unit_cube(DRAWS, len(ranges)))))
     low, high = np.quantile(drawn["capex" if chosen["route"] == "buy" else "rent_cost"], ENDS, method="inverted_cdf")

@@ -3,13 +3,11 @@
 candidates  the scenario on each platform
 trials      the sizes that a job may have, and the time of each
 search      the smallest size that is in time
-schedule    the deadline, and the wait for the cluster
 sizer       those together, for one platform
 remedies    what binds a deadline that is out of reach, and what would meet it
 design      one platform's answer
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -19,10 +17,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from clusterbook.cluster.schedule import schedule
 from clusterbook.errors import InputError
 from clusterbook.planning.sizing.candidates import Candidate, candidates, set_aside
 from clusterbook.planning.sizing.design import Design, design
-from clusterbook.planning.sizing.schedule import schedule
 from clusterbook.planning.sizing.sizer import Sizer
 from clusterbook.questions import as_scenario
 from clusterbook.scenario import Scenario, fmt
@@ -69,9 +67,7 @@ class Sizing:
 
     def table(self) -> pd.DataFrame:
         """The designs as people write them, a column for each."""
-        rows = {}
-        for name, (label, unit) in ROWS.items():
-            rows[label] = [fmt(getattr(each, name), unit, digits=2 if name == "chance" else 3) for each in self]
+        rows = {label: [fmt(getattr(each, name), unit) for each in self] for name, (label, unit) in ROWS.items()}
         return pd.DataFrame(rows, [each.platform for each in self]).T
 
     def _repr_html_(self) -> str:
@@ -94,7 +90,8 @@ def size(
     """
     s = as_scenario(scenario)
     if deadline is not None:
-        s = s.with_values(_deadline(deadline), "deadline")
+        written = f"{deadline} s" if isinstance(deadline, int | float) else str(deadline)
+        s = s.with_values({"job.deadline": written}, "deadline")
     if platforms:
         names = [platforms] if isinstance(platforms, str) else list(platforms)
         s = s.with_values({"hardware.candidates": names}, "platform")
@@ -102,13 +99,6 @@ def size(
         s = s.with_values({"job.confidence": confidence}, "confidence")
     found, warnings = with_caveats("size", _sizing, s)
     return replace(found, warnings=tuple(warnings))
-
-
-def _deadline(deadline: str | float | date) -> dict[str, str]:
-    written = f"{deadline} s" if isinstance(deadline, int | float) else str(deadline).strip()
-    if re.match(r"\d{4}-\d\d-\d\d", written):
-        return {"job.deadline": "never", "job.due_date": written}
-    return {"job.deadline": written}
 
 
 def _sizing(s: Scenario) -> Sizing:

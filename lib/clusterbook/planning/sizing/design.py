@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from clusterbook.cluster.job import PEAKS
+from clusterbook.cluster.schedule import Route, Schedule
 from clusterbook.planning.sizing.candidates import Candidate
 from clusterbook.planning.sizing.remedies import WHY, Change, changes, what_binds, written
-from clusterbook.planning.sizing.schedule import Route, Schedule
 from clusterbook.planning.sizing.sizer import Sized, Sizer
 from clusterbook.planning.sizing.trials import MOST_GPUS, batch_binds, batch_of
 from clusterbook.questions import cluster, ownership, pool

@@ -6,10 +6,10 @@ import numpy as np
 
 from clusterbook.cluster.odds import odds_of
 from clusterbook.cluster.run import training_run
+from clusterbook.cluster.schedule import Schedule
 from clusterbook.errors import InputError
 from clusterbook.models.quantities import TINY, Seconds
 from clusterbook.models.training.waterfall import time_to_train
-from clusterbook.planning.sizing.schedule import Schedule
 from clusterbook.planning.sizing.sizer import Sizer
 from clusterbook.planning.sizing.trials import batch_binds, job_of, rounded
 from clusterbook.questions import cluster

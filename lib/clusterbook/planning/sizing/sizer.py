@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterbook.cluster.odds import Odds, odds_of
+from clusterbook.cluster.schedule import Schedule
 from clusterbook.models.quantities import Fraction, Seconds
-from clusterbook.planning.sizing.schedule import Schedule
 from clusterbook.planning.sizing.search import Search
 from clusterbook.planning.sizing.trials import batches, central_trials, gpus_at_peak, job_of, job_sizes
 from clusterbook.questions import cluster

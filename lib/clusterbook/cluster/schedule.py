@@ -1,21 +1,17 @@
 """The deadline, and the wait for a cluster that is bought or rented, which counts against a date."""
 
-from collections.abc import Callable
 from datetime import date
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.optimize import brentq
 
-from clusterbook.cluster.odds import Odds
-from clusterbook.models.quantities import Fraction, Seconds
+from clusterbook.cluster.odds import Odds, least_to_reach
+from clusterbook.models.quantities import DAY, Fraction, Seconds
 from clusterbook.scenario import Scenario
 from clusterbook.scenario.ranges import draw, ranges_among, unit_cube
 
 Route = Literal["buy", "rent"]
-DAY = 86_400
 WAITS = 16  # equally likely ones
-FAR = 35.0  # the logarithm of a time, or of a ratio of times, that is as good as infinite
 
 
 class Schedule(NamedTuple):
@@ -40,11 +36,11 @@ class Schedule(NamedTuple):
 
     def end(self, run: Odds, chance: Fraction) -> Seconds:
         """The time by which the wait and the run are over with this chance."""
-        return _least(lambda time: self._chance(run, time) - chance)
+        return least_to_reach(lambda time: self._chance(run, time), chance)
 
     def speedup_needed(self, run: Odds, chance: Fraction) -> float:
         """How many times as fast the run must be to have this chance. Under 1, it has time to spare."""
-        return _least(lambda speedup: self._chance(run, self.deadline, speedup) - chance)
+        return least_to_reach(lambda speedup: self._chance(run, self.deadline, speedup), chance)
 
     def _chance(self, run: Odds, time: Seconds, speedup: float = 1.0) -> Fraction:
         return float(np.mean([run.chance(speedup * (time - wait)) if time > wait else 0 for wait in self.waits]))
@@ -89,11 +85,3 @@ def _date(s: Scenario, key: str) -> date:
     except ValueError:
         s.require(False, key, f"{s[key][:60]!r} is not a date. Write it as year-month-day, such as 2030-06-30.")
         raise
-
-
-def _least(rising: Callable[[float], float]) -> float:
-    """The least positive number at which a rising function reaches 0, rounded up. Infinite if it never does."""
-    if rising(np.exp(FAR)) < 0:
-        return np.inf
-    precision = 1e-7
-    return float(np.exp(brentq(lambda log: rising(np.exp(log)), -FAR, FAR, xtol=precision) + 2 * precision))
