@@ -1,8 +1,9 @@
 """Which change pays: the days and dollars that each saves on the rest of a run."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,9 +18,9 @@ from clusterbook.models.quantities import DAY
 from clusterbook.planning.launch import checkpoint_steps
 from clusterbook.questions import as_scenario, cluster
 from clusterbook.scenario import Scenario, fmt, schema
-from clusterbook.scenario.layers import CHANGES, Extends, named_files, names_in, read_layers
-from clusterbook.scenario.loading import heading, with_changes
-from clusterbook.scenario.ranges import draw, ranges_among, unit_cube, values_about
+from clusterbook.scenario.layers import CHANGES, Extends, Layer, named_files, names_in, parse_layer, read_layers
+from clusterbook.scenario.loading import heading, with_layers
+from clusterbook.scenario.ranges import Samples, draw, ranges_among, unit_cube, values_about
 from clusterbook.scenario.recording import derived
 from clusterbook.tables.table import counted
 
@@ -32,16 +33,17 @@ SAVINGS = [f"{unit}_saved{end}" for unit in ("days", "usd") for end in ("", "_lo
 COLUMNS = ["goodput", "gain", *SAVINGS, "advice", "what", "options", "together"]
 
 
-class Change(NamedTuple):
+@dataclass(eq=False)
+class Change:
     name: str
     title: str
     what: str  # it is, in a line
-    keys: frozenset[str]  # that it sets
-    files: tuple[str, ...] = ()
-    values: tuple[tuple[str, str], ...] = ()
+    options: str  # that make it on a command line
+    layers: list[Layer]
 
-    def made_to(self, s: Scenario) -> Scenario:
-        return with_changes(s, self.files).with_values(dict(self.values))
+    @property
+    def keys(self) -> set[str]:
+        return {key for layer in self.layers for key in layer.entries}
 
 
 def improvements(s: Scenario | str | Path, changes: Extends = None) -> pd.DataFrame:
@@ -62,18 +64,23 @@ def _ranking(s: Scenario, names: Extends) -> pd.DataFrame:
     offered = [_from_file(name) for name in names_in(names, "changes") or named_files(CHANGES)]
     if not names:
         offered += _enough_spares(s)
-    keys = [key for key in schema() if key.startswith(DRAWN) or any(key in change.keys for change in offered)]
+    changed_keys = {key for change in offered for key in change.keys}
+    keys = [key for key in schema() if key.startswith(DRAWN) or key in changed_keys]
     shares = dict(zip(["the run's length", *keys], unit_cube(DRAWS, len(keys) + 1), strict=True))
-    before = _outcome(s, shares)
 
-    rows = {}
-    for change in offered:
+    # Changes that set only numbers of faults and recovery share one answer with the scenario as it is.
+    changed = {change: with_layers(s, change.layers) for change in offered}
+    alike = {change: each for change, each in changed.items() if _sets_drawn_numbers(change, each)}
+    before, *afters = _outcomes([s, *alike.values()], shares)
+    known, rows = dict(zip(alike, afters, strict=True)), {}
+    for change, each in changed.items():
         with suppress(*([] if names else [InputError])):  # the catalogue offers FP8 also to a GPU that lacks it
-            rows[change] = _row(s, change, before, shares)
+            if any(each.plain(key) != s.plain(key) for key in change.keys):
+                rows[change] = _row(change, each, before, known.get(change), shares)
     paying = _in_order({change: row for change, row in rows.items() if row})
 
     together = _together(list(paying))
-    if together and (row := _row(s, together, before, shares)):
+    if together and (row := _row(together, with_layers(s, together.layers), before, None, shares)):
         paying[together] = row | {"together": True}
     index = pd.Index([change.name for change in paying], name="change", dtype=str)
     return pd.DataFrame(list(paying.values()), index, COLUMNS).astype({"together": bool})
@@ -83,8 +90,7 @@ def _from_file(name: str) -> Change:
     layers = read_layers(name, "changes", as_change=True)
     path = layers[-1].path
     title, what, *_ = [*heading(path).splitlines(), "", ""]
-    keys = frozenset(key for layer in layers for key in layer.entries)
-    return Change(path.stem, title.rstrip(".") or f"Make the changes in {path.name}", what, keys, files=(name,))
+    return Change(path.stem, title.rstrip(".") or f"Make the changes in {path.name}", what, f"--with {name}", layers)
 
 
 def _enough_spares(s: Scenario) -> list[Change]:
@@ -99,43 +105,51 @@ def _enough_spares(s: Scenario) -> list[Change]:
     reserve = fmt((spare - 0.5) / needed, "fraction", digits=len(str(spare)) + 1)  # a reserve is rounded up
     title = f"Hold {reserve} in reserve"
     what = f"The job then has all its GPUs {s.text('spares.target')} of the time. The spares' price is counted."
-    return [Change("enough-spares", title, what, frozenset(["spares.reserve"]), values=(("spares.reserve", reserve),))]
+    layer = Layer(Path(), parse_layer({"spares.reserve": reserve}, Path(), "enough-spares"), "")
+    return [Change("enough-spares", title, what, f"--set spares.reserve={reserve}", [layer])]
 
 
-def _outcome(s: Scenario, shares: dict[str, np.ndarray]) -> Answer:
-    """The `cluster` answer as stated, then at each draw. A key has the same draws before a change and after it."""
+def _sets_drawn_numbers(change: Change, changed: Scenario) -> bool:
+    return all(key.startswith(DRAWN) and isinstance(changed[key], float) for key in change.keys)
+
+
+def _outcomes(cases: list[Scenario], shares: Samples) -> list[Answer]:
+    """The `cluster` answer of each case as stated, then at each draw. A key has the same draws in all cases."""
+    first = cases[0]
+    differ = [key for key in shares if key in first and any(each.entry(key) is not first.entry(key) for each in cases)]
+    samples = [_samples(each, shares) for each in cases]
+    stacked = {
+        key: np.array([own.get(key, np.full(DRAWS + 1, each[key])) for each, own in zip(cases, samples, strict=True)])
+        for key in [*samples[0], *differ]
+    }
+    answer = cluster.answer(first.with_samples(stacked))
+    names = ("goodput", "token_worth", "time_to_train", "time_to_train_low", "time_to_train_high", "cost")
+    results = {name: np.broadcast_to(answer[name], (len(cases), DRAWS + 1)) for name in names}
+    return [{name: values[case] for name, values in results.items()} for case in range(len(cases))]
+
+
+def _samples(s: Scenario, shares: Samples) -> Samples:
     ranges = ranges_among([key for key in shares if key in s], s)
     drawn = draw(ranges, np.array([shares[key] for key in ranges]))
-    answer = cluster.answer(s.with_samples({key: np.append(s[key], values) for key, values in drawn.items()}))
-    names = ("goodput", "token_worth", "time_to_train", "time_to_train_low", "time_to_train_high", "cost")
-    return {name: np.broadcast_to(answer[name], DRAWS + 1) for name in names}
+    return {key: np.append(s[key], values) for key, values in drawn.items()}
 
 
-def _row(s: Scenario, change: Change, before: Answer, shares: dict[str, np.ndarray]) -> dict[str, Any]:
+def _row(change: Change, changed: Scenario, before: Answer, after: Answer | None, shares: Samples) -> dict[str, Any]:
     """The change's line of the table, or nothing if it saves nothing."""
-    changed = change.made_to(s)
-    if all(changed.plain(key) == s.plain(key) for key in change.keys):
-        return {}
-    after = _outcome(changed, shares)
+    after = after or _outcomes([changed], shares)[0]
     more_tokens = before["token_worth"] / after["token_worth"]
     if not after["time_to_train"][0] * more_tokens[0] < (1 - LEAST_GAIN) * before["time_to_train"][0]:
         return {}
 
     row = {"goodput": after["goodput"][0], "gain": after["goodput"][0] - before["goodput"][0]}
-    left = max(1 - s["job.tokens_done"] / s["job.tokens"], 0)
+    left = max(1 - changed["job.tokens_done"] / changed["job.tokens"], 0)
     with np.errstate(invalid="ignore"):  # a run may never end
         stretch = _stretch(before, shares["the run's length"])
         for column, result, unit in ("days_saved", "time_to_train", DAY), ("usd_saved", "cost", 1):
             stated, *drawn = left * (before[result] - after[result] * more_tokens) / unit
             low, high = np.quantile(drawn * stretch, [0.05, 0.95], method="nearest")
             row |= {column: stated, f"{column}_low": min(stated, low), f"{column}_high": max(stated, high)}
-    options = [f"--with {name}" for name in change.files] + [f"--set {key}={value}" for key, value in change.values]
-    return row | {
-        "advice": _advice(change, changed),
-        "what": change.what,
-        "options": " ".join(options),
-        "together": False,
-    }
+    return row | {"advice": _advice(change, changed), "what": change.what, "options": change.options, "together": False}
 
 
 def _stretch(before: Answer, shares: np.ndarray) -> np.ndarray:
@@ -178,7 +192,6 @@ def _together(ranked: list[Change]) -> Change | None:
         name=" + ".join(change.name for change in best),
         title=f"The best {len(best)} together",
         what="Gains do not add, since each change shortens the run that the others save from.",
-        keys=frozenset(key for change in best for key in change.keys),
-        files=tuple(name for change in best for name in change.files),
-        values=tuple(value for change in best for value in change.values),
+        options=" ".join(change.options for change in best),
+        layers=[layer for change in best for layer in change.layers],
     )

@@ -22,16 +22,16 @@ def load(name: Extends = DEFAULT, values: Mapping[str, Any] | None = None) -> Sc
     if isinstance(name, Mapping):
         raise InputError('Values go on top of a named scenario, as in load("h100-cluster", {"job.gpus": 4096}).')
     layers = read_layers(name, "scenario")
-    scenario = _with_layers(Scenario("", defaults()), layers)
+    scenario = with_layers(Scenario("", defaults()), layers)
     return replace(scenario, name=scenario.name or "defaults").with_values(values)
 
 
 def with_changes(scenario: Scenario, changes: Extends, place: str = "changes") -> Scenario:
     """A copy with these changes on top, in their order: names from the catalogue, or files."""
-    return _with_layers(scenario, read_layers(changes, place, as_change=True))
+    return with_layers(scenario, read_layers(changes, place, as_change=True))
 
 
-def _with_layers(scenario: Scenario, layers: list[Layer]) -> Scenario:
+def with_layers(scenario: Scenario, layers: list[Layer]) -> Scenario:
     stated, titles = scenario.stated, [scenario.name]
     for layer in layers:
         scenario = scenario.with_layer(layer.entries)
