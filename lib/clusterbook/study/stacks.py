@@ -82,10 +82,6 @@ class Stack(NamedTuple):
     fitted: np.ndarray  # after it
     left_out: np.ndarray  # and by a fit that had not seen that run
 
-    @property
-    def values(self) -> dict[str, Any]:
-        return self.constants | self.checked
-
 
 class Predictor:
     """Works out the steps of runs together, for many values of the constants. Each run keeps its layout."""

@@ -48,10 +48,10 @@ def stamp_of(lines: pa.Array, order: str | None) -> Stamp | None:
     return None
 
 
-def stamps(lines: pa.Array, stamp: Stamp | None) -> np.ndarray:
+def stamps(lines: pa.Array, stamp: Stamp) -> np.ndarray:
     """The first date and time in each line, in seconds since 1970."""
-    if stamp is None or not len(lines):
-        return np.full(len(lines), np.nan)
+    if not len(lines):
+        return np.zeros(0)
     try:
         written = _placed_as_the_first(lines, stamp)
         sample_of(written).cast(pa.timestamp("us"))  # failing is slow, so fail on a few
@@ -71,7 +71,7 @@ def _placed_as_the_first(lines: pa.Array, stamp: Stamp) -> pa.Array:
         return lines
     parts = re.split(r"\\(\d)", stamp.as_iso)  # text and the numbers of groups in turn
     parts[1::2] = [pc.binary_slice(lines.view(pa.binary()), *first.span(int(n))).view(pa.string()) for n in parts[1::2]]
-    written = pc.binary_join_element_wise(*parts, "")
+    written = pc.binary_join_element_wise(*(part for part in parts if len(part)), "")
     return pc.replace_substring(written, ",", ".") if b"," in first[0] else written
 
 

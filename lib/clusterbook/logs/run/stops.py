@@ -14,6 +14,7 @@ from clusterbook.logs.result import Estimate, Fit
 from clusterbook.logs.run.account import Account
 from clusterbook.logs.run.restarts import launch_lengths
 from clusterbook.logs.run.values import PAUSE_SPREAD, RESTART_SPREAD, mean_interval, with_fitted
+from clusterbook.models.failure.rates import poisson_interval
 from clusterbook.scenario import Scenario, schema
 from clusterbook.scenario.units import fmt
 from clusterbook.tables.table import counted
@@ -76,8 +77,8 @@ def add_stops(fit: Fit, run: Account, base: Scenario) -> None:
 def _fault_rate(fit: Fit, count: int, up: float, known: Scenario) -> float:
     """A Poisson rate over the time that the job was up, with Garwood's exact interval. Gives the time between."""
     gpus, between = known["job.gpus"], up / count if count else math.nan
-    least = up / special.gammaincinv(count + 1, 0.975)
-    most = up / special.gammaincinv(count, 0.025) if count else math.nan
+    fewest_faults, most_faults = poisson_interval(count)
+    least, most = up / most_faults, up / (fewest_faults or math.nan)
     fit.add("time_between", "time between interruptions", between, "s")
     fit.add("time_between_low", "  at least", least, "s")
     fit.add("time_between_high", "  at most", most, "s")

@@ -54,8 +54,7 @@ def read_text_log(path: Path, reading: Reading, notes: Notes) -> Log | None:
             if reading.pattern:
                 rows, clock, guessed = _by_pattern(path, lines, is_step, stamp, reading, notes)
             else:
-                rows = read_fields(trainer, lines, is_step, stated)
-                rows = rows.assign(time=stamps(lines.filter(is_step), stamp)) if stamp else rows
+                rows = read_fields(trainer, lines, is_step, stamp, stated)
             if clock != "wall":
                 rows = _of_one_rank(rows, lines.take(rows["line"].to_numpy()))
             rows["line"] += lines_read

@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import yaml
 
+from clusterbook.logs.run.clock import Stamp, stamps
 from clusterbook.logs.run.figures import figures, holds, sample_of
 
 COLOUR = r"(?:\x1b|\\033|#033)\[[0-9;]*[a-zA-Z]"
@@ -56,10 +57,12 @@ def trainers() -> dict[str, Trainer]:
     return found
 
 
-def read_fields(trainer: Trainer, lines: pa.Array, is_step: np.ndarray, stated: dict[str, float]) -> pd.DataFrame:
+def read_fields(
+    trainer: Trainer, lines: pa.Array, is_step: np.ndarray, stamp: Stamp | None, stated: dict[str, float]
+) -> pd.DataFrame:
     """A row for each step's line. `stated` has the settings that the log has given so far."""
     step_lines = lines.filter(is_step)
-    columns: dict[str, np.ndarray] = {}
+    columns = {"time": stamps(step_lines, stamp)} if stamp else {}
     for label, pattern in trainer.fields.items():
         name, size = label.removesuffix("_ms"), 1e-3 if label.endswith("_ms") else 1
         if name not in OF_EVERY_LINE and not (trainer.benchmark or trainer.bars):
