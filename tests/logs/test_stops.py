@@ -69,13 +69,20 @@ def test_a_log_with_no_restart_gives_back_its_goodput_and_no_fault_rate(findings
     assert "failures.mtbi" not in Path("my.yaml").read_text()
 
 
-def test_faults_that_alone_cost_over_two_points_give_way_no_further_than_they_must(findings_of):
-    made, assumed = make_run(steps=1000), cb.load("h100-cluster").entry("failures.mtbi")
+def test_a_long_log_with_no_fault_adds_its_gpu_time_to_the_assumed_rate(findings_of):
+    made, assumed = make_run(steps=20_000), cb.load("h100-cluster").entry("failures.mtbi")
     found = findings_of("run", megatron(made.attempts[0], gpus=16_384), "--out my.yaml")
     s = cb.load("my.yaml")
-    assert 0.01 < made.goodput - cb.ask("goodput", s).goodput < 0.02
+    watched = 16_384 * found["span"] * made.goodput
+    assert s["failures.mtbi"] == pytest.approx(assumed.value + watched, rel=0.01)
     assert s.entry("failures.mtbi").range[0] == pytest.approx(assumed.range[0], rel=1e-3)
-    assert "too short to measure their rate" in " ".join(found["warnings"])
+    assert cb.ask("goodput", s).goodput == pytest.approx(made.goodput, abs=0.02)
+
+
+def test_a_log_too_short_for_a_fault_leaves_their_rate_and_says_so(run_fit):
+    run = run_fit("run", megatron(make_run(steps=60).attempts[0], gpus=16_384), "--out my.yaml")
+    assert "too short to measure: faults." in " ".join(run.stderr.split())
+    assert "failures.mtbi" not in Path("my.yaml").read_text()
 
 
 def test_a_fault_rate_that_the_user_states_stays_and_is_named(run_fit):
@@ -87,10 +94,9 @@ def test_a_fault_rate_that_the_user_states_stays_and_is_named(run_fit):
 
 def test_a_loss_that_the_user_states_outlasts_a_log_that_does_not_show_it(run_fit):
     Path("my.yaml").write_text("extends: h100-cluster\nvalues: {recovery.manual_share: 50%}\n")
-    made = make_run(steps=60)
-    run_fit("run", megatron(made.attempts[0], gpus=4096), "--out my.yaml")
+    run = run_fit("run", megatron(make_run(steps=60).attempts[0], gpus=4096), "--out my.yaml")
     assert cb.load("my.yaml")["recovery.manual_share"] == 0.5
-    assert cb.ask("goodput", cb.load("my.yaml")).goodput == pytest.approx(made.goodput, abs=0.02)
+    assert "The scenario keeps" in run.stderr
 
 
 def test_stops_that_the_scenario_cannot_give_back_are_not_stored(findings_of):

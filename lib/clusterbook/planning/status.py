@@ -55,11 +55,11 @@ def run_status(scenario: Scenario | str | Path) -> Status:
     s = as_scenario(scenario)
     files, notes = _files(s["job.logs"]), Notes()
     s = s.with_values(ONE_JOB)
-    with_faults = s.with_si({"failures.mtbi": s["failures.mtbi"]})  # as if stated, so that a quiet log leaves them
-    fit, run = fit_run(read_runs(files or [EXAMPLE], _reading(s), notes), with_faults)
+    fit, run = fit_run(read_runs(files or [EXAMPLE], _reading(s), notes), s)
     del fit.values["job.logged_on"]  # these values are laid over the very job that was logged
-    if not run.rows["cause"].isin(["failed", "unknown"]).any():
-        fit.values.pop("failures.mtbi", None)  # a bound is no rate
+    has_faults = run.rows["cause"].isin(["failed", "unknown"]).any()
+    if not has_faults and "failures.mtbi" in fit.values and fit.values["failures.mtbi"].doubt:
+        del fit.values["failures.mtbi"]  # a bound is no rate
     entries = {key: as_entry(key, each) | {"origin": "fitted", "why": each.why} for key, each in fit.values.items()}
     fitted = s.with_values(entries)
     if fitted["job.tokens_done"] > fitted["job.tokens"]:

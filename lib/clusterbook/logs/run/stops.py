@@ -172,7 +172,7 @@ def _give_back(fit: Fit, run: Account, base: Scenario) -> None:
             )
     fitted, measured = goodput(unseen), fmt(shares["kept"], "fraction")
     if abs(fitted - shares["kept"]) <= GIVES_BACK:
-        _drop_assumed_losses(fit, base, goodput, shares["kept"])
+        _drop_assumed_losses(fit, run, base, goodput)
     whole = goodput({})
     fit.add("scenario_goodput", "goodput of the fitted scenario", whole, "fraction")
     if abs(fitted - shares["kept"]) > GIVES_BACK:
@@ -189,11 +189,13 @@ def _give_back(fit: Fit, run: Account, base: Scenario) -> None:
         )
 
 
-def _drop_assumed_losses(fit: Fit, base: Scenario, goodput: Callable[[dict[str, object]], float], kept: float) -> None:
+def _drop_assumed_losses(fit: Fit, run: Account, base: Scenario, goodput: Callable[[dict[str, object]], float]) -> None:
     """Switch off losses that the log does not show, until the scenario keeps nearly as much as the log did.
 
-    Faults give way last and no further than they must, since their rate decides the goodput of every larger job.
+    Faults give way last, and only as far as the log is evidence, since their rate decides the spares and the goodput
+    of every larger job.
     """
+    kept = run.shares()["kept"]
 
     def gives_way(key: str, value: object) -> bool:
         """A value that the user stated, or that was fitted or published for this cluster, stays."""
@@ -212,16 +214,10 @@ def _drop_assumed_losses(fit: Fit, base: Scenario, goodput: Callable[[dict[str, 
             f"{', '.join(dropped)}. With them the scenario keeps {fmt(before, 'fraction')}, which a longer run may be "
             "nearer to. A value that you state yourself is kept."
         )
-    key, aim, assumed = "failures.mtbi", kept - (NEAR + GIVES_BACK) / 2, base["failures.mtbi"]
-    if gives_way(key, NO_FAULTS) and goodput({key: NO_FAULTS}) > aim:
-        rarer = math.exp(
-            optimize.brentq(lambda log: goodput({key: math.exp(log)}) - aim, *np.log([assumed, NO_FAULTS]))
-        )
-        rarer = max(rarer, fit.values[key].value) if key in fit.values else rarer  # the log's own bound
-        fit.warnings.append(
-            f"The log has no fault, and is too short to measure their rate. To give back its goodput, {key} is "
-            f"{fmt(rarer / assumed, digits=2)} times what was assumed, with which the scenario keeps "
-            f"{fmt(goodput({}), 'fraction')}. To plan a longer or larger job, state {key} or fit a longer log."
-        )
+    # The assumed rate counts as one fault, and the log adds its GPU time without another.
+    key, assumed = "failures.mtbi", base["failures.mtbi"]
+    watched = run.span * kept * with_fitted(fit, base)["job.gpus"]
+    if watched > assumed and gives_way(key, assumed + watched):
+        why = f"no fault where the assumed rate expects {fmt(watched / assumed, digits=2)}"
         lowest = (base.entry(key).range or [assumed])[0]
-        fit.values[key] = Estimate(rarer, "no fault, so the least that gives back the goodput", (lowest, rarer))
+        fit.values[key] = Estimate(assumed + watched, why, (lowest, assumed + watched))
