@@ -116,3 +116,8 @@ def test_size_plan_and_a_report_agree_with_ask(seed):
     in_report = [name for name in RESULTS if name in reported]
     assert {"time_to_train", "goodput"} <= set(in_report)
     assert figures(reported, in_report) == approx(figures(asked, in_report), rel=1e-9)
+
+
+def test_the_best_layout_runs_at_the_logged_speed_too():
+    s = load("h100-cluster", {"job.gpus": 64, "model.name": "llama3-8b", "job.logged_speed": 4000})
+    assert ask("layouts", s).tokens_per_second == approx(64 * 4000)

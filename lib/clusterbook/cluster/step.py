@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from clusterbook.cluster.checked import NOTHING, checked_only_on, trust
-from clusterbook.cluster.job import cluster, memory_limit, peak_flops
+from clusterbook.cluster.job import cluster, memory_limit, peak_flops, training_job
 from clusterbook.cluster.layout import CHOICES, chosen_layout, launch_results, layout_problem
 from clusterbook.cluster.links import doubt_carrier
 from clusterbook.cluster.logged import is_logged_job, logged_job
 from clusterbook.cluster.replicas import peers, synchronising
 from clusterbook.cluster.results import Answer
-from clusterbook.models.quantities import Count, Fraction
+from clusterbook.models.quantities import Count, Fraction, Number
 from clusterbook.models.training.error import error_factor
 from clusterbook.models.training.layout import Layout, Workload
 from clusterbook.models.training.memory import peak_memory
@@ -83,11 +83,24 @@ def _as_logged(s: Scenario) -> Answer:
     )
 
     faster = np.where(here, speed * s["job.gpus"] / predicted["tokens_per_second"], ratio)
-    lengths = ("step", "computation", "communication", *(f"time_{name}" for name in PARTS))
+    result = _sped_up(predicted, faster)
+    ends = {end: np.where(here, result["step"], result[end]) for end in ("step_low", "step_high")}
+    return result | ends | {"unchecked": np.where(here, NOTHING, predicted["unchecked"])}
+
+
+def _sped_up(predicted: Answer, faster: Number) -> Answer:
+    lengths = ("step", "step_low", "step_high", "computation", "communication", *(f"time_{name}" for name in PARTS))
     times = {name: predicted[name] / faster for name in lengths}
-    ends = {end: np.where(here, times["step"], predicted[end] / faster) for end in ("step_low", "step_high")}
-    rates = {name: predicted[name] * faster for name in ("tokens_per_second", "mfu")}
-    return predicted | times | ends | rates | {"unchecked": np.where(here, NOTHING, predicted["unchecked"])}
+    return predicted | times | {name: predicted[name] * faster for name in ("tokens_per_second", "mfu")}
+
+
+@derived
+def on_layout(s: Scenario, layout: Layout) -> Answer:
+    """The job's step on some other layout than its own. A logged speed keeps its ratio to the prediction."""
+    predicted = describe(s, training_job(s), layout)
+    if s.is_auto("job.logged_speed"):
+        return predicted
+    return _sped_up(predicted, _predicted(s)["step"] / _as_logged(s)["step"])
 
 
 @derived

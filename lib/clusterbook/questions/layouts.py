@@ -7,7 +7,7 @@ from clusterbook.cluster.job import training_job
 from clusterbook.cluster.jobs import largest_job
 from clusterbook.cluster.layout import free_problem
 from clusterbook.cluster.results import Answer, Result
-from clusterbook.cluster.step import describe
+from clusterbook.cluster.step import on_layout
 from clusterbook.layouts.every import valid_layouts
 from clusterbook.layouts.options import Problem, options
 from clusterbook.layouts.rules import handicap
@@ -63,5 +63,5 @@ def answer(s: Scenario) -> Answer:
     best, tried = table.iloc[np.argmin(table.step * handicap(training_job(job), layouts))], table.tried.sum()
     problem = f"none of the {tried:,} valid layouts fits in a GPU's memory. Add GPUs, or choose a smaller model."
     s.require(best.step < np.inf, "job.gpus", problem)
-    result = describe(job, training_job(job), Layout(*best[list(Layout._fields)]))
+    result = on_layout(job, Layout(*best[list(Layout._fields)]))
     return step.with_other_jobs(s, result) | {"layouts": tried}
