@@ -42,3 +42,8 @@ def test_a_misspelt_name_is_an_error():
 def test_the_name_of_a_result_becomes_a_label():
     names = ["mfu", "gpu_time", "spare_gpus", "pueblo"]
     assert [in_words(name) for name in names] == ["MFU", "GPU time", "Spare GPUs", "Pueblo"]
+
+
+def test_a_misspelt_helper_gets_a_suggestion():
+    with pytest.raises(InputError, match=r"Did you mean fmt\?"):
+        said("{{ fmtt(1) }}")

@@ -18,6 +18,7 @@ from clusterbook.display.text import Verbatim, code, join, literal, plural, say
 from clusterbook.errors import InputError, suggest
 from clusterbook.scenario import Scenario, fmt
 
+HELPERS = {"fmt": fmt, "join": join, "plural": plural, "code": code}
 PARAGRAPH = "\x1e"  # stands for a blank line of the author's, to tell it from one that a condition leaves
 
 
@@ -47,15 +48,14 @@ class _Prose(Environment):
 def render(template: str, names: Mapping[str, Any]) -> str:
     """The Markdown of a template. Each value is formatted by its unit, and all text stays text."""
     prose = _Prose(undefined=StrictUndefined, finalize=_written)
-    prose.globals |= vars(builtins) | {"fmt": fmt, "join": join, "plural": plural, "code": code}
+    prose.globals |= vars(builtins) | HELPERS
     prose.tests["finite"] = math.isfinite
     try:
         text = prose.from_string(re.sub(r"\n\s*\n", f"\n{PARAGRAPH}\n", template)).render(names)
     except UndefinedError as error:
         missing = re.fullmatch(r"'(\w+)' is undefined", str(error))
-        fix = (
-            suggest(missing[1], (name for name in names if not name.startswith("_"))) if missing else "Check the name."
-        )
+        known = [name for name in (*names, *HELPERS) if not name.startswith("_")]
+        fix = suggest(missing[1], known) if missing else "Check the name."
         raise InputError(f"%%say: {error}. {fix}") from None
     except TemplateSyntaxError as error:
         raise InputError(f"%%say, line {error.lineno}: {str(error.message).rstrip('.')}. Check its braces.") from None
