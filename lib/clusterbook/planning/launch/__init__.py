@@ -106,7 +106,6 @@ def _launch(s: Scenario, name: str) -> Launch:
     sequence = math.ceil(design["job.sequence"] / piece) * piece
     run = Run(problem.job, layout, sequence, int(result["buildings"]), _steps(s), checkpoint_steps(s, slowdown))
     changes = [f"{key} {adapted.text(key)}" for key in stand_ins] + _changes(wanted, layout)
-    notes = [*_what_it_is(trainer, run), *_what_changed(changes, slowdown), *_cautions(s, run)]
     per_node = min(node, layout.gpus)
     named = layout._asdict() | {choice: words[getattr(layout, choice)] for choice, words in CHOICES.items()}
     return Launch(
@@ -118,7 +117,7 @@ def _launch(s: Scenario, name: str) -> Launch:
         checkpoint_steps=run.checkpoint_steps,
         slowdown=slowdown,
         arguments=trainer.arguments(run),
-        notes=notes,
+        notes=list(_notes(s, trainer, run, changes, slowdown)),
     )
 
 
@@ -147,34 +146,28 @@ def _changes(wanted: Layout, layout: Layout) -> list[str]:
     return changes
 
 
-def _what_it_is(trainer: Trainer, run: Run) -> Iterator[str]:
+def _notes(s: Scenario, trainer: Trainer, run: Run, changes: list[str], slowdown: Fraction) -> Iterator[str]:
     layout = run.layout
     yield f"Checked against the source of {trainer.version}. {trainer.yours}"
     yield (
         f"{layout.gpus:,} GPUs = tensor {layout.tensor} x context {layout.context} x pipeline {layout.pipeline} x data "
         f"{layout.data:,}, for a model of {run.job.model.layers:.0f} layers."
     )
-
-
-def _what_changed(changes: list[str], slowdown: Fraction) -> Iterator[str]:
     if changes:
-        price = f"a step takes {fmt(abs(slowdown), 'fraction', 2)} {'longer' if slowdown > 0 else 'less'}"
-        effect = price if abs(slowdown) >= 0.0005 else "a step takes as long"
-        yield f"This trainer cannot run the design as it is. With {', '.join(changes)}, {effect}."
-
-
-def _cautions(s: Scenario, run: Run) -> Iterator[str]:
+        price = f"{fmt(abs(slowdown), 'fraction', 2)} {'longer' if slowdown > 0 else 'less'}"
+        effect = price if abs(slowdown) >= 0.0005 else "as long"
+        yield f"This trainer cannot run the design as it is. With {', '.join(changes)}, a step takes {effect}."
     job = largest_job(s)
     saves = recovery(job)
     if math.isfinite(saves.interval):
         every, pause = fmt(saves.interval, "s"), fmt(saves.pause, "s")
         yield f"A checkpoint every {run.checkpoint_steps:,} steps is one every {every}. It assumes a pause of {pause}."
-    if idle := int(job["job.gpus"]) - run.layout.gpus:
+    if idle := int(job["job.gpus"]) - layout.gpus:
         yield f"{idle:,} of the job's GPUs are left out."
     if run.sequence != run.job.sequence:
         yield f"The sequence is padded from {run.job.sequence:,.0f} tokens, so that it divides among the GPUs."
     if run.buildings > 1:
-        axis = CHOICES["crossing"][run.layout.crossing]
+        axis = CHOICES["crossing"][layout.crossing]
         yield f"Order the hosts so that {axis} parallelism is what crosses the {run.buildings} buildings."
     if job_count(s) > 1:
         yield f"This is the largest of {job_count(s):,.0f} jobs or replicas. Nothing here synchronises them."

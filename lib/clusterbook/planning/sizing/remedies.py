@@ -74,7 +74,7 @@ def changes(sizer: Sizer, fastest: int, binds: str, schedule: Schedule) -> list[
     """Each single change that meets the deadline, the smallest factor first. Fewer tokens are tried too."""
     s = sizer.scenario
     levers = {key: way for key, way in LEVERS[binds].items() if 0 < s[key] < np.inf}
-    if np.isfinite(_times(sizer.job(fastest))):
+    if np.isfinite(sizer.search.time_of(fastest)):
         levers["job.tokens"] = -1
     found = [_confirmed_change(sizer, fastest, key, way, schedule) for key, way in levers.items()]
     return sorted((change for change in found if change), key=lambda change: change.factor)
@@ -82,7 +82,7 @@ def changes(sizer: Sizer, fastest: int, binds: str, schedule: Schedule) -> list[
 
 def _confirmed_change(sizer: Sizer, fastest: int, key: str, way: int, schedule: Schedule) -> Change | None:
     """At a confidence, aim the central estimate ever earlier, until the draws confirm the change."""
-    aim, time = schedule.window, float(_times(sizer.job(fastest)))
+    aim, time = schedule.window, sizer.search.time_of(fastest)
     if sizer.confidence is not None and np.isfinite(time):
         aim = SAFETY * time / schedule.speedup_needed(sizer.odds(fastest), sizer.confidence)
     for _ in range(3):
@@ -142,7 +142,7 @@ def _unlimited_jobs(sizer: Sizer, key: str, deadline: Seconds) -> np.ndarray:
 
 def _larger_jobs(sizer: Sizer, fastest: int, deadline: Seconds, count: int) -> np.ndarray:
     """Sizes from the fastest up to several times that which the deadline would take if jobs scaled perfectly."""
-    shortfall = min(max(float(_times(sizer.job(fastest))) / (deadline + TINY), 1), 1e4)
+    shortfall = min(max(sizer.search.time_of(fastest) / (deadline + TINY), 1), 1e4)
     return sizer.at_least(fastest * np.geomspace(max(shortfall / 4, 1), shortfall * 3, count))
 
 

@@ -9,7 +9,7 @@ from clusterbook.cluster.odds import Odds, odds_of
 from clusterbook.cluster.schedule import Schedule
 from clusterbook.models.quantities import Fraction, Seconds
 from clusterbook.planning.sizing.search import Search
-from clusterbook.planning.sizing.trials import batches, central_trials, gpus_at_peak, job_of, job_sizes
+from clusterbook.planning.sizing.trials import batch_of, central_trials, gpus_at_peak, job_of, job_sizes
 from clusterbook.questions import cluster
 from clusterbook.scenario import Scenario
 
@@ -32,7 +32,7 @@ class Sizer:
     def __init__(self, s: Scenario) -> None:
         self.scenario, self.sizes = s, job_sizes(s)
         self.confidence = None if s.is_auto("job.confidence") else float(s["job.confidence"])
-        self.search = Search(self.sizes, partial(central_trials, s), partial(batches, s))
+        self.search = Search(self.sizes, partial(central_trials, s), lambda gpus: batch_of(job_of(s, gpus)))
         self._odds: dict[int, Odds] = {}
 
     def size(self, schedule: Schedule) -> Sized:

@@ -90,11 +90,6 @@ def gpus_at_peak(s: Scenario, deadline: Seconds) -> float:
     return float(s["job.tokens"] * transformer(s).flops_per_token(s["job.sequence"]) / (peak_flops(s) * deadline))
 
 
-def batches(s: Scenario, gpus: np.ndarray) -> np.ndarray:
-    """The batch of a job of each size."""
-    return np.broadcast_to(batch_of(job_of(s, gpus)), gpus.shape)
-
-
 def central_trials(s: Scenario, gpus: np.ndarray) -> list[Trial]:
     """A trial of each size, at the stated inputs."""
     try:
