@@ -22,6 +22,7 @@ OTHER_SUBJECTS = {
     "collective": "one operation, on collective.gpus",
     "stall": "a job whose every read goes to a storage node",
     "ingestion": "the first pass over the data",
+    "cluster.mfu": "the whole run, and not one step",
 }
 RESULTS = ("time_to_train", "gpu_time", "cost", "goodput", "gpus_provisioned", "site_power")
 
@@ -48,7 +49,7 @@ def test_a_name_has_one_figure(scenario, values):
     s = load(scenario, values).quietly()
     answers = {question: ask(question, s) for question in NAMES if question not in (*OTHER_SUBJECTS, "balance")}
     for name, declared in declarations().items():
-        questions = [each for each in declared if each in answers]
+        questions = [each for each in declared if each in answers and f"{each}.{name}" not in OTHER_SUBJECTS]
         figures = [answers[question][name].item() for question in questions]
         for figure in figures[1:]:
             same = figures[0] if isinstance(figure, str) else approx(figures[0], rel=1e-9, nan_ok=True)

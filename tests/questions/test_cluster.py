@@ -63,7 +63,7 @@ def test_the_waterfall_is_an_account_of_gpu_time():
     assert found.peak == pytest.approx(INSTALLED * PEAK)
     assert found.site_power == pytest.approx(HALF_WAY)
     assert found.time_to_train == pytest.approx(10e12 / (step.tokens_per_second.item() * 0.75 * GOODPUT))
-    assert found.run_mfu == pytest.approx(0.75 * step.mfu.item())
+    assert found.mfu == pytest.approx(0.75 * step.mfu.item())
 
 
 def test_time_is_near_six_flops_a_parameter_a_token():
@@ -141,11 +141,11 @@ def test_one_job_keeps_the_slowest_pace_and_several_their_own():
 
     def alone(gpus):
         cases = [{"hardware.platform": name, "site.other_platforms": [], "job.gpus": gpus} for name in names]
-        return np.array([ask("cluster", mixed.with_values(case)).run_mfu for case in cases]) * [2450, 2450, 4000]
+        return np.array([ask("cluster", mixed.with_values(case)).mfu for case in cases]) * [2450, 2450, 4000]
 
     one, three = (ask("cluster", mixed.with_values({"job.gpus": 3 * ACTIVE, "site.jobs": n})) for n in (1, 3))
-    assert one.run_mfu == pytest.approx(3 * alone(3 * ACTIVE).min() / 8900)
-    assert three.run_mfu == pytest.approx(alone(ACTIVE).sum() / 8900)
+    assert one.mfu == pytest.approx(3 * alone(3 * ACTIVE).min() / 8900)
+    assert three.mfu == pytest.approx(alone(ACTIVE).sum() / 8900)
     assert three.lost_mixing == pytest.approx(0)
     assert three.all_racks_power == pytest.approx(523 * (120e3 + 135e3 + 170e3))
 
@@ -185,7 +185,7 @@ def test_peak_and_energy_are_conserved(gpus, jobs, others, watts, tail, paft):
     shares = [found[name] for name in SHARES]
     assert min(shares) >= -1e-12
     assert sum(shares) == pytest.approx(1)
-    assert found["useful"] == pytest.approx((1 - found["lost_spares"]) * found["goodput"] * found["run_mfu"])
+    assert found["useful"] == pytest.approx((1 - found["lost_spares"]) * found["goodput"] * found["mfu"])
     if math.isfinite(seconds := found["time_to_train"]):
         step = ask("step", load("prometheus"))
         needed = s["job.tokens"] * (step.mfu * ACTIVE * PEAK / step.tokens_per_second).item()

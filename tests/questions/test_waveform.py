@@ -58,7 +58,7 @@ def test_a_job_that_is_short_of_spares_still_swings():
 def test_several_jobs_swing_less_than_one():
     one, many = (measure(scenario(), STEADY.repeat(jobs, axis=1)) for jobs in (1, 16))
     assert many["site_mean_power"] == pytest.approx(one["site_mean_power"], rel=1e-3)
-    assert many["grid_swing"] < 0.6 * one["grid_swing"]
+    assert many["swing"] < 0.6 * one["swing"]
 
 
 def test_each_of_several_jobs_fails_at_the_rate_of_its_own_size():

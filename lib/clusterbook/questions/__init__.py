@@ -20,12 +20,10 @@ NAMES = sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))
 RENAMED = {  # results as stored ledgers may name them
     "pool.cost": "price_of_gpus",
     "cluster.rack_power": "all_racks_power",
-    "cluster.mfu": "run_mfu",
     "site.site_power": "busy_site_power",
     "sparing.speed": "rack_speed",
     "sparing.stranded": "stranded_domains",
     "waveform.peak_power": "grid_peak_power",
-    "waveform.swing": "grid_swing",
     "rl.step": "update_time",
 }
 

@@ -45,7 +45,7 @@ RESULTS = {
     "goodput": Result(
         "fraction", "share of wall time that faults, checkpoints and planned stops leave", better="higher"
     ),
-    "run_mfu": Result(
+    "mfu": Result(
         "fraction",
         "model FLOPs over the peak of the active GPUs, over all the run's time outside stops",
         better="higher",
@@ -102,7 +102,7 @@ def _waterfall(run: TrainingRun) -> Answer:
     return {f"lost_{stage}": share for stage, share in lost.items()} | {
         "useful": useful,
         "goodput": kept["downtime"],
-        "run_mfu": math.prod(kept[stage] for stage in kept if stage not in ("spares", "downtime")),
+        "mfu": math.prod(kept[stage] for stage in kept if stage not in ("spares", "downtime")),
         "binds": np.take(can_bind, worst),
     }
 

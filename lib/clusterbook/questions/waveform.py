@@ -36,7 +36,7 @@ LIMITS = {  # a utility's: the result that each holds down, and its key
 RESULTS = {
     "site_mean_power": Result("W", "mean draw from the grid", evidence="measured"),
     "grid_peak_power": Result("W", "highest draw from the grid"),
-    "grid_swing": Result(
+    "swing": Result(
         "fraction", "fall from the 99th to the 1st percentile, over the 99th", better="lower", evidence="measured"
     ),
     "swing_power": Result("W", "largest rise or fall within the utility's window", better="lower"),
@@ -126,7 +126,7 @@ def measure(s: Scenario, run: xr.Dataset) -> Answer:
     found = {
         "site_mean_power": grid.mean(),
         "grid_peak_power": grid.max(),
-        "grid_swing": traces.usual_swing(grid),
+        "swing": traces.usual_swing(grid),
         "swing_power": traces.largest_swing(grid, max(round(s["power.swing_window"] / dt), 1)),
         "ramp": traces.fastest_ramp(grid, dt),
         "band_share": traces.band_share(grid, dt, s["power.band_low"], s["power.band_high"]),

@@ -17,7 +17,7 @@ from clusterbook.scenario.recording import recorded
 from clusterbook.study.records import finite
 from clusterbook.tables.table import counted
 
-FROM_CLUSTER = ("time_to_train", "site_power", "capex", "cost", "goodput", "token_worth")
+FROM_CLUSTER = ("time_to_train", "site_power", "capex", "cost", "goodput", "mfu", "token_worth")
 WAITING = {"buy": "A bought cluster is ready in", "rent": "Rented GPUs are ready in"}
 
 
@@ -101,7 +101,6 @@ def _figures(sizer: Sizer, gpus: int, schedule: Schedule) -> tuple[dict[str, Any
             f"{fmt(order['availability'], 'fraction')} of the time. `plan` finds the reserve that it needs."
         )
     figures = {name: float(answer[name]) for name in FROM_CLUSTER} | {
-        "mfu": float(answer["run_mfu"]),
         "gpus": gpus,
         "gpus_provisioned": int(answer["gpus_provisioned"]),
         "racks": int(order["racks"]),
