@@ -70,7 +70,7 @@ RESULTS = {
     "cost_low": Result("USD", "cost of a run of time_to_train_low, at the stated prices"),
     "cost_high": Result("USD", "cost of a run of time_to_train_high"),
     "unchecked": Result("text", "ways in which the largest job lies outside the checked runs, which widen those"),
-    "capex": Result("USD", "price of the installed GPUs, with their network, storage and buildings", better="lower"),
+    "capex": Result("USD", "price of gpus_provisioned, with their network, storage and buildings", better="lower"),
 }
 
 
