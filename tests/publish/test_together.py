@@ -16,8 +16,16 @@ def old(tmp_path):
     return paths
 
 
+@pytest.fixture
+def ctrl_c():
+    """A test run in the background starts with Ctrl-C ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.mark.parametrize(("step", "left"), [("write_bytes", "old"), ("replace", "new")])
-def test_a_stop_leaves_all_old_or_all_new(old, tmp_path, monkeypatch, step, left):
+def test_a_stop_leaves_all_old_or_all_new(old, ctrl_c, tmp_path, monkeypatch, step, left):
     real = getattr(Path, step)
 
     def then_stopped(*arguments):
