@@ -23,7 +23,7 @@ test: setup
 
 # The slow tests: the full build, notebooks on other scenarios, JupyterLab, Dask, the manual and installing.
 test-all: test
-	$(BIN)/pytest -n auto -m slow
+	$(BIN)/pytest -n auto --dist loadgroup -m slow
 
 bench: setup
 	$(BIN)/pytest tests/benchmarks
