@@ -21,7 +21,7 @@ test: setup
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto --dist loadgroup -m "not slow"
 
-# The slow tests: the full build, notebooks on other scenarios, JupyterLab, Dask, the manual and installing.
+# The slow tests: the full build, other scenarios, long simulations and searches, JupyterLab, Dask, the manual and installing.
 test-all: test
 	$(BIN)/pytest -n auto --dist loadgroup -m slow
 

@@ -36,6 +36,7 @@ def test_the_stored_inputs_still_load():
     assert RECORD["inputs"].keys() <= schema().keys()
 
 
+@pytest.mark.slow
 def test_a_new_report_has_every_field_of_the_stored_one(cli, tmp_path):
     assert cli("report", "spares", STORED / "scenario.yaml", "--out", tmp_path).exit_code == 0
     fresh = json.loads((tmp_path / "spares.json").read_text())

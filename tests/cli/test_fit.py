@@ -95,6 +95,7 @@ def test_the_fitted_power_scenario_gives_back_the_log(fit):
     assert (answer.mean_power / load("my.yaml")["job.gpus"], answer.swing) == pytest.approx((550, 1 / 3), rel=0.01)
 
 
+@pytest.mark.slow
 def test_the_tiers_behind_an_nccl_log_are_recovered(fit):
     names = [f"collective.{tier}_{what}" for tier in ("nvlink", "network") for what in ("efficiency", "latency")]
     truth = load("h100-cluster", dict(zip(names, ("70%", "3 us", "40%", "12 us"), strict=True)))

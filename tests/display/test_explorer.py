@@ -53,6 +53,7 @@ def assert_the_answer_is_for_the_values_shown(explorer):
     assert words(explorer.status).startswith(as_said(explorer, result))
 
 
+@pytest.mark.slow
 def test_every_stop_loads_as_the_value_that_it_stands_for():
     s = load("h100-cluster")
     for name, key in schema().items():

@@ -215,6 +215,7 @@ def test_events_are_paired(read, events, faults):
     ]
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(2, 50), st.integers(0, 50)), min_size=1), st.randoms())
 def test_shuffled_events_give_back_the_faults(tmp_path, steps, random):
     clocks, faults = dict.fromkeys("abc", 0), []

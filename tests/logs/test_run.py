@@ -20,6 +20,7 @@ def shares(found):
     return {name: share for name, share in found.items() if name.startswith("lost_")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("every", [1, 10])
 @pytest.mark.parametrize("one_file", [False, True])
 @pytest.mark.parametrize("write", FORMATS)

@@ -86,6 +86,7 @@ def test_a_log_without_requeues_warns_and_gives_a_bound(fit):
     assert not any("-D" in warning for warning in fit(parsable()).warnings)
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_simulated_truth():
     rng, mtbi, gap = np.random.default_rng(0), 50_000 * 3600, 900
     covered = []

@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from workbooks import ROOT
 
 PROGRAM = """
@@ -15,6 +17,7 @@ print(halved(3), halved.stats.cache_path is not None)
 """
 
 
+@pytest.mark.slow
 def test_a_kernel_runs_whether_or_not_its_cache_can_be_written(tmp_path):
     (tmp_path / "program.py").write_text(PROGRAM)
     for blocked in "__pycache__", "home":  # a file in the folder's place stops even root

@@ -55,6 +55,7 @@ def test_a_lease_is_for_whole_terms_and_is_paid_however_soon_the_run_ends():
     assert found.lease_chance == pytest.approx(found.first.chance)  # the lease ends at the deadline
 
 
+@pytest.mark.slow
 def test_a_date_that_a_building_would_miss_is_met_by_renting():
     dates = {"job.deadline": "never", "cost.order_date": "2030-01-01", "job.due_date": "2030-03-01"}
     found = purchase(scenario(["b200"], **dates))

@@ -22,6 +22,7 @@ def exhaustive(s, gpus):
     return np.where(found.fits, found.time_to_train, np.inf)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "values", "gpus"),
     [
@@ -137,6 +138,7 @@ WAITS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("due", "values", "route", "window"),
     [

@@ -49,6 +49,7 @@ def built(empty_folder, monkeypatch):
     return empty_folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "old", "new", "expected"),
     [

@@ -26,6 +26,7 @@ def random_scenario(seed, most_gpus=1e6):
     return BASES[str(rng.choice(list(BASES)))].with_values(values)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(10))
 def test_auto_is_as_fast_as_trying_every_layout(seed):
     s = random_scenario(seed, most_gpus=1e6 if seed < 2 else 2e4)
@@ -123,6 +124,7 @@ def test_auto_keeps_to_megatrons_schedule(model):
     assert np.all((found["interleave"] == 1) | (microbatches % found["pipeline"] == 0))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2, 8))
 def test_uneven_layers_are_chosen_only_to_gain_three_per_cent(seed):
     s = random_scenario(seed, most_gpus=3000)

@@ -99,6 +99,7 @@ def test_the_run_is_its_steps_less_what_the_other_questions_lose(seed):
     assert rate == approx(answer("step", s)["tokens_per_second"] * kept, rel=1e-3)
 
 
+@pytest.mark.slow
 def test_equal_jobs_give_what_one_gives_that_many_times(seed):
     """What the jobs share grows with them: the storage's bandwidth, and the power of network and storage."""
     rng = np.random.default_rng(seed)
@@ -122,6 +123,7 @@ def test_equal_jobs_give_what_one_gives_that_many_times(seed):
         assert {name: together[name] / alone[name] for name in ratios} == approx(ratios, rel=1e-4), question
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "key",
     [

@@ -35,6 +35,7 @@ def test_the_interval_allows_for_skew():
     assert np.mean((low <= 1) & (high >= 1)) == pytest.approx(0.95, abs=0.017)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "values"),
     [
@@ -106,6 +107,7 @@ def test_the_timeline_is_the_first_run():
     assert ((rows.speed > 0) == (rows.activity == "training")).all()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_stops_one_long_run():
     long_run = MID_2025 | {"simulation.runs": 1, "simulation.duration": "8 years"}  # minutes of work

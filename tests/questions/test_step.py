@@ -77,6 +77,7 @@ def test_every_scenario_that_states_no_layout_has_one_at_any_size(name):
     assert (is_busy | result.batch_binds)[1:].all()
 
 
+@pytest.mark.slow
 @given(
     st.sampled_from(["frontier", "llama3-8b", "llama3-405b", "deepseek-v3"]),
     st.integers(1, 2_000_000),

@@ -67,6 +67,7 @@ def test_each_observation_has_its_own_conditions():
     assert (first.prior_chance, first.chance) == pytest.approx((0.75, 0.5), abs=0.07)
 
 
+@pytest.mark.slow
 def test_the_smallest_set_that_conflicts_is_the_answer():
     clash = ["interruptions.job_mtbi=..1.5 h", "interruptions.cut=96%.."]  # which needs 2,500 GPU-hours
     found = infer(PRIOR, ["interruptions.job_mtbi=1.1 h..", *clash], samples=256)

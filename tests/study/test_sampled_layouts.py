@@ -18,6 +18,7 @@ def samples_of(s, count):
     return draw(ranges, unit_cube(count, len(ranges)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "values"),
     [

@@ -17,6 +17,7 @@ def test_ranges_are_uniform_unless_they_span_a_factor_of_ten():
     assert np.bincount(counts.astype(int))[2:] / 4096 == pytest.approx([1 / 3] * 3, abs=0.01)
 
 
+@pytest.mark.slow
 def test_a_sum_of_two_uniforms_has_known_indices_and_quantiles():
     """before = set-up + dataset / bandwidth, here U(0, 2) + U(1, 2) seconds, with variances 4 to 1."""
     storage = {"ingest_setup": ranged("1 s", "0 s", "2 s"), "dataset": ranged("1 GB", "1 GB", "2 GB")}

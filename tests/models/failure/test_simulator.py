@@ -124,6 +124,7 @@ def test_runs_start_with_the_negative_binomial_number_of_trays_down():
         assert (np.mean(down), np.var(down)) == pytest.approx((mean, 3 * mean), rel=0.12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("job", "pool"),
     [
