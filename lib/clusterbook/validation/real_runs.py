@@ -11,11 +11,11 @@ from scipy.special import ndtri
 
 from clusterbook import workbook
 from clusterbook.cluster.job import transformer
+from clusterbook.models.quantities import HOUR
 from clusterbook.models.training.waterfall import joint_error, team_shortfall
 from clusterbook.questions import cluster
 from clusterbook.scenario import Scenario, load
 
-HOUR = 3600
 WIDEST = 2.7  # high over low, for the median run: a wider interval is of little use to a buyer
 LEFT_OUT = ["left_out", "left_out_low", "left_out_high"]
 NO_LOSSES = {"job.layout_loss": 0.0, "job.software_loss": 0.0}

@@ -200,8 +200,11 @@ def _drop_assumed_losses(fit: Fit, run: Account, base: Scenario, goodput: Callab
     def gives_way(key: str, value: object) -> bool:
         """A value that the user stated, or that was fitted or published for this cluster, stays."""
         is_a_default = base.entry(key).origin in ("assumed", "measured") and key not in base.stated
-        is_fitted, now = key in fit.values and not fit.values[key].doubt, goodput({})
-        return is_a_default and not is_fitted and now < kept - GIVES_BACK and goodput({key: value}) > now + NEAR / 20
+        is_fitted = key in fit.values and not fit.values[key].doubt
+        if is_fitted or not is_a_default:
+            return False
+        now = goodput({})
+        return now < kept - GIVES_BACK and goodput({key: value}) > now + NEAR / 20
 
     before, dropped = goodput({}), []
     for key, off in GIVE_WAY.items():

@@ -100,9 +100,9 @@ def _mean_serving(least: Count, needed: Count, installed: Count, healthy: Fracti
     """
 
     def with_one_known(count: Count) -> Fraction:
-        return (
-            np.where(count > 1, at_least(count - 1, installed - 1, healthy), 1) if np.count_nonzero(count > 1) else 1.0
-        )
+        if not np.count_nonzero(count > 1):
+            return 1.0
+        return np.where(count > 1, at_least(count - 1, installed - 1, healthy), 1)
 
     shrunk = installed * healthy * (with_one_known(least) - with_one_known(needed))
     return needed * at_least(needed, installed, healthy) + shrunk
